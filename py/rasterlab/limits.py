@@ -1,0 +1,15 @@
+"""The largest inputs that rasterlab accepts. Anything past these is refused before work starts."""
+
+MAX_FILE_BYTES = 1 << 30
+MAX_ZIP_BYTES = 1 << 30
+"""The unpacked size of everything in one zip."""
+MAX_ZIP_ENTRIES = 10_000
+MAX_TRIANGLES = 20_000_000
+"""In one mesh, and in one picture with every instance counted. Also the limit for points."""
+MAX_TEXTURE_SIDE = 16_384
+MAX_TEXELS = 1 << 29
+"""In all the textures of one mesh together."""
+MAX_IMAGE_SIDE = 16_384
+MAX_IMAGE_PIXELS = 8192 * 8192
+MAX_TRANSPARENT_LAYERS = 64
+"""Blended surfaces behind one another at one pixel. Farther ones are left out, with a warning."""

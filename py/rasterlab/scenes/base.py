@@ -1,0 +1,142 @@
+"""What a scene is: a simulation, the controls that it declares, and the models that show it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from ..arguments import RGB, Array
+
+if TYPE_CHECKING:
+    from ..camera import Camera
+    from ..model import Model
+
+
+@dataclass(frozen=True)
+class Control:
+    """One input that the page shows for a scene.
+
+    A `button` has no value; it calls `Scene.press`. A `color` is `"#rrggbb"`.
+    """
+
+    name: str
+    label: str
+    kind: Literal["slider", "toggle", "choice", "color", "text", "button"]
+    default: Any = None
+    low: float = 0
+    high: float = 1
+    step: float = 0.01
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """Where an orbiting camera starts. Angles are degrees, as in `Camera.orbit`."""
+
+    target: tuple[float, float, float] = (0, 0, 0)
+    distance: float = 4
+    azimuth: float = 30
+    elevation: float = 20
+    fov: float = 45
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A mouse, pen or finger over the picture. `x` and `y` are pixels from its top left."""
+
+    action: Literal["down", "move", "up", "leave", "zoom"]
+    x: float
+    y: float
+    width: int
+    height: int
+    camera: "Camera | None" = None
+    """The camera of the picture under the pointer; `None` in a `FlatScene`."""
+    button: Literal["left", "middle", "right"] | None = None
+    """The button that is held, if any."""
+    shift: bool = False
+    zoom: float = 1
+    """For the action `"zoom"`: the factor by which the wheel or a pinch magnifies."""
+
+
+@dataclass(frozen=True)
+class Download:
+    """Text that a button hands to the user as a file."""
+
+    filename: str
+    text: str
+
+
+class Scene:
+    """A simulation. Subclass `SolidScene` or `FlatScene`, and list it in `scenes/__init__.py`."""
+
+    summary: ClassVar[str]
+    """A sentence or two for the page: what this shows and what to try."""
+    controls: ClassVar[tuple[Control, ...]] = ()
+    file_types: ClassVar[tuple[str, ...]] = ()
+    """Endings of the dropped files that `open_text` reads, such as `".rle"`."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.values: dict[str, Any] = {
+            c.name: c.default for c in self.controls if c.kind != "button"
+        }
+
+    def set(self, name: str, value: Any) -> None:
+        """Change a control. A `ValueError` is shown to the user and leaves the scene as it was."""
+        self.values[name] = value
+
+    def press(self, name: str) -> Download | None:
+        """Act on a button."""
+        return None
+
+    def open_text(self, text: str, filename: str) -> None:
+        """Take a pasted text or a dropped file."""
+        raise ValueError("this scene reads no text")
+
+    def advance(self, seconds: float) -> None:
+        """Move on by one frame of a live view. May drop time to stay quick and stable."""
+
+    def run_for(self, seconds: float) -> None:
+        """Move on by all of `seconds`, with the same result on every machine."""
+        steps = round(seconds * 60)
+        for _ in range(steps):
+            self.advance(seconds / steps)
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether `advance` would change the picture. A still scene costs the page nothing."""
+        return True
+
+    def pointer(self, event: Pointer) -> bool:
+        """React to the pointer. Return True from a `"down"` to keep that drag from the camera."""
+        return False
+
+    def status(self) -> dict[str, str]:
+        """Live figures for the page, by label."""
+        return {}
+
+
+class SolidScene(Scene):
+    """A scene of meshes, drawn by the pipeline."""
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        """Where the camera starts, and returns to on reset."""
+        return Viewpoint()
+
+    def models(self) -> "list[Model]":
+        """What to draw now."""
+        raise NotImplementedError
+
+    def camera(self, orbiting: "Camera") -> "Camera":
+        """The camera to draw with, given the one that the user steers."""
+        return orbiting
+
+    def render_options(self) -> dict[str, Any]:
+        """Arguments for `render`, such as lights. The user's settings go on top."""
+        return {}
+
+
+class FlatScene(Scene):
+    """A scene that paints its own pixels."""
+
+    def paint(self, width: int, height: int, background: RGB) -> Array:
+        """The picture now: (height, width, 4) uint8."""
+        raise NotImplementedError
