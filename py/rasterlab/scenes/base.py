@@ -1,8 +1,10 @@
 """What a scene is: a simulation, the controls that it declares, and the models that show it."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+from .. import arguments
 from ..arguments import RGB, Array
 
 if TYPE_CHECKING:
@@ -25,6 +27,26 @@ class Control:
     high: float = 1
     step: float = 0.01
     choices: tuple[str, ...] = ()
+    unit: str = ""
+    """Shown after a slider's number."""
+    is_automatic_at: float | None = None
+    """The place on a slider that reads "auto"."""
+
+    def checked(self, value: Any) -> Any:
+        """`value`, if this control could have produced it. Otherwise a `ValueError`."""
+        if self.kind == "slider":
+            number = arguments.within(self.label, value, self.low, self.high)
+            is_whole = all(isinstance(n, int) for n in (self.low, self.step, self.default))
+            return round(number) if is_whole else number
+        if self.kind == "choice":
+            arguments.one_of(self.label, value, self.choices)
+        elif self.kind == "color":
+            if not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
+                raise ValueError(f"{self.label}: wanted #rrggbb, got {value!r}")
+        elif not isinstance(value, bool if self.kind == "toggle" else str):
+            wanted = "true or false" if self.kind == "toggle" else "text"
+            raise ValueError(f"{self.label}: wanted {wanted}, got {value!r}")
+        return value
 
 
 @dataclass(frozen=True)
@@ -36,6 +58,15 @@ class Viewpoint:
     azimuth: float = 30
     elevation: float = 20
     fov: float = 45
+
+    def camera(self, aspect: float, **lens: Any) -> "Camera":
+        """The camera here. It steps back for a tall picture, so that the sides stay in view."""
+        from ..camera import Camera
+
+        distance = self.distance / min(aspect, 1)
+        return Camera.orbit(
+            self.target, distance, self.azimuth, self.elevation, fov=self.fov, **lens
+        )
 
 
 @dataclass(frozen=True)
@@ -78,6 +109,10 @@ class Scene:
             c.name: c.default for c in self.controls if c.kind != "button"
         }
 
+    def offered_controls(self) -> tuple[Control, ...]:
+        """The controls to show now, for a scene in which they change."""
+        return self.controls
+
     def set(self, name: str, value: Any) -> None:
         """Change a control. A `ValueError` is shown to the user and leaves the scene as it was."""
         self.values[name] = value
@@ -115,6 +150,9 @@ class Scene:
 
 class SolidScene(Scene):
     """A scene of meshes, drawn by the pipeline."""
+
+    featured: ClassVar[tuple[str, ...]] = ()
+    """Names of the page's view settings to show beside this scene's own controls."""
 
     @property
     def viewpoint(self) -> Viewpoint:

@@ -1,0 +1,27 @@
+"""The simulations that the playground and `rasterlab render --scene` show."""
+
+import importlib
+
+from .. import arguments
+from .base import Scene
+
+SCENES = {
+    "cube": "Cube",
+    "triangle": "Triangle",
+    "model": "Model",
+}
+"""Titles by name, in the dropdown's order. `scenes/NAME.py` defines that one `Scene` subclass."""
+
+
+def create(name: str, seed: int = 0) -> Scene:
+    """A scene at its start. Its module is imported only now."""
+    arguments.one_of("scene", name, SCENES)
+    module = importlib.import_module(f".{name.replace('-', '_')}", __name__)
+    (kind,) = (
+        member
+        for member in vars(module).values()
+        if isinstance(member, type)
+        and issubclass(member, Scene)
+        and member.__module__ == module.__name__
+    )
+    return kind(seed)
