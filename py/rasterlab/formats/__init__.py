@@ -1,0 +1,6 @@
+"""Model and image files. Readers turn a file into one `Mesh` and know nothing of the pipeline."""
+
+from .errors import LoadError, LoadWarning
+from .loading import MODEL_SUFFIXES, load
+
+__all__ = ["MODEL_SUFFIXES", "LoadError", "LoadWarning", "load"]

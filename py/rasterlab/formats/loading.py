@@ -1,0 +1,161 @@
+"""`load`: from whatever holds a model to the reader of its format."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any
+
+from .. import arguments
+from ..limits import MAX_FILE_BYTES
+from ..mesh import Mesh
+from .bundles import models_in, unpacked
+from .companions import Companions
+from .errors import LoadError, LoadWarning
+from .kinds import FORMATS, WE_READ, format_of
+from .source import Source, check_file_size, read_file
+
+PathLike = str | os.PathLike[str]
+
+MODEL_SUFFIXES = tuple(f".{kind}" for kind in FORMATS)
+"""The endings of the model files that `load` reads. It also opens a `.zip` that holds one."""
+
+
+def load(
+    source: PathLike | IO[Any],
+    *,
+    format: str | None = None,
+    folders: PathLike | Iterable[PathLike] = (),
+    progress: Callable[[float], object] | None = None,
+) -> Mesh:
+    """Read an OBJ, STL, PLY, glTF or GLB model as one mesh, in the file's own coordinates.
+
+    Materials and textures are read only in or below the parent of the model's folder, or in
+    `folders`; never from a URL. A missing one gives a `LoadWarning` that names it.
+
+    Args:
+        source: A path or an open file, or a zip or folder that holds the model. Of several there,
+            the largest in the richest format (GLB, glTF, OBJ, PLY, STL) is read, with a warning.
+        format: `"obj"`, `"stl"`, `"ply"`, `"gltf"`, `"glb"` or `"zip"`. By default it is told from
+            the content and the name.
+        folders: More folders to search for materials and textures.
+        progress: Called with the fraction done, 0 to 1. It may raise to stop the load.
+
+    Raises:
+        LoadError: The file is missing, damaged, past a limit or of a kind that can't be read.
+    """
+    stated = None if format is None else str(format).lower().removeprefix(".")
+    arguments.one_of("format", stated, (*FORMATS, "zip", None))
+    named = [folders] if isinstance(folders, str | os.PathLike) else list(folders)
+    for folder in named:
+        if not os.path.isdir(folder):
+            raise LoadError(os.fspath(folder), "is not a folder")
+    job = _Job([Path(folder).resolve() for folder in named], progress or (lambda fraction: None))
+
+    if isinstance(source, str | os.PathLike):
+        mesh, notes = job.read_path(os.fspath(source), stated)
+    elif hasattr(source, "read"):
+        mesh, notes = job.read_stream(source, stated)
+    else:
+        raise TypeError(f"source: wanted a path or an open file, got {type(source).__name__}")
+    job.progress(1.0)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return mesh
+
+
+_Loaded = tuple[Mesh, list[LoadWarning]]
+
+
+@dataclass(frozen=True)
+class _Job:
+    folders: list[Path]
+    progress: Callable[[float], object]
+
+    def read_path(self, name: str, stated: str | None) -> _Loaded:
+        if re.match(r"\w{2,}://", name):
+            raise LoadError(name, "is a URL; download the file first")
+        if os.path.isdir(name):
+            return self._read_bundle(name, Path(name).resolve(), is_sealed=False)
+        try:
+            with open(name, "rb") as file:
+                check_file_size(name, os.fstat(file.fileno()).st_size)
+                data = _read_all(file, name)
+        except OSError as error:
+            raise LoadError(name, f"can't be opened: {error.strerror}") from None
+        return self._read_data(name, data, stated, _home_of(name))
+
+    def read_stream(self, file: IO[Any], stated: str | None) -> _Loaded:
+        path = getattr(file, "name", None)
+        name = os.fspath(path) if isinstance(path, str | os.PathLike) else "<file>"
+        # An upload or a zip member has a name too, but not one that says where it is on this disk.
+        home = _home_of(name) if _is_file_at(file, name) else None
+        return self._read_data(name, _read_all(file, name), stated, home)
+
+    def _read_data(self, name: str, data: bytes, stated: str | None, home: Path | None) -> _Loaded:
+        kind = format_of(name, data, stated)
+        if kind == "zip":
+            with unpacked(data, name) as folder:
+                return self._read_bundle(name, folder, is_sealed=True)
+        return self._read_model(
+            name, data, kind, Companions(home, self.folders, home and home.parent)
+        )
+
+    def _read_bundle(self, name: str, folder: Path, is_sealed: bool) -> _Loaded:
+        models = models_in(folder, MODEL_SUFFIXES)
+        if not models:
+            raise LoadError(name, f"holds no model; {WE_READ}")
+        path = models[0]
+        chosen, *others = (model.relative_to(folder).as_posix() for model in models)
+        inner_name = f"{name.rstrip('/')}/{chosen}"
+        try:
+            data = read_file(path)
+        except OSError as error:
+            raise LoadError(inner_name, f"can't be opened: {error.strerror}") from None
+        kind = format_of(inner_name, data, None)
+        if kind == "zip":
+            raise LoadError(inner_name, "is a zip inside another; unpack it first")
+        fence = folder if is_sealed else path.parent.parent
+        companions = Companions(path.parent, [folder, *self.folders], fence)
+        mesh, notes = self._read_model(inner_name, data, kind, companions)
+        if others:
+            rest = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")
+            notes.append(LoadWarning(f"{name}: holds several models; read {chosen}, not {rest}"))
+        return mesh, notes
+
+    def _read_model(self, name: str, data: bytes, kind: str, companions: Companions) -> _Loaded:
+        module = "gltf" if kind == "glb" else kind
+        reader = getattr(import_module(f".{module}", __package__), f"read_{module}")
+        source = Source(name, companions, self.progress)
+        try:
+            return reader(data, source), list(source.warnings.values())
+        except MemoryError:
+            raise source.error("there is not enough memory to read it") from None
+
+
+def _read_all(file: IO[Any], name: str) -> bytes:
+    """The rest of a file. In blocks, because a pipe has no size to check beforehand."""
+    blocks: list[bytes] = []
+    size = 0
+    try:
+        while size <= MAX_FILE_BYTES and (block := file.read(1 << 24)):
+            blocks.append(block.encode(errors="replace") if isinstance(block, str) else block)
+            size += len(blocks[-1])
+    except UnicodeDecodeError as error:
+        raise LoadError(name, f"is not {error.encoding} text; open it with mode 'rb'") from None
+    check_file_size(name, size)
+    return b"".join(blocks)
+
+
+def _home_of(name: str) -> Path | None:
+    return Path(name).resolve().parent if os.path.isfile(name) else None
+
+
+def _is_file_at(file: IO[Any], name: str) -> bool:
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), os.stat(name))
+    except (AttributeError, OSError, ValueError):
+        return False

@@ -1,0 +1,151 @@
+"""Wavefront MTL: the material libraries that an OBJ file names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..material import Material
+from ..mesh import CLAY
+from .mtl_maps import read_maps
+from .numerals import read_rows
+from .source import Source, read_file
+from .text import JOINED, tidy_lines
+from .wavefront import join_continued_lines, readings, without_comment
+
+
+@dataclass
+class Finish:
+    """One `newmtl` block: the rest of each line by its lower-case keyword, and its decoded maps."""
+
+    name: str
+    folder: Path
+    lines: dict[str, str] = field(default_factory=dict)
+    values: dict[str, list[float]] = field(default_factory=dict)
+    maps: dict[str, Any] | None = None
+
+    def material(self, is_mapped: bool, has_colors: bool) -> Material:
+        """As a `Material`, for faces with or without uvs and vertex colours."""
+        maps = self.maps if self.maps and is_mapped else {}
+        is_painted = has_colors or "texture" in maps
+        color = self._color("kd")
+        # Exporters write Kd 0 0 0 when the colour comes from elsewhere.
+        if color is None or (is_painted and not any(color)):
+            color = (1, 1, 1) if is_painted else CLAY.color
+        is_matte = self._number("illum", 2) < 2
+        # Ke scales map_Ke, so alone it would make the whole surface glow.
+        glow = None if "map_ke" in self.lines else self._color("ke", is_light=True)
+        # Some exporters write opacity as Tr, and none means a surface to be invisible.
+        transparency = self._number("tr", 0)
+        opacity = self._number("d", 1 - transparency if transparency < 1 else 1)
+        return Material(
+            color,
+            specular=0 if is_matte else self._color("ks") or CLAY.specular,
+            shininess=max(self._number("ns", CLAY.shininess), 1),
+            emission=glow or 0,
+            opacity=min(opacity, 1),
+            name=without_comment(self.name) or self.name,
+            **maps,
+        )
+
+    def _number(self, keyword: str, default: float) -> float:
+        return self.values[keyword][0] if keyword in self.values else default
+
+    def _color(self, keyword: str, is_light: bool = False) -> tuple[float, float, float] | None:
+        if keyword not in self.values:
+            return None
+        levels = np.resize(self.values[keyword], 3)  # one number is a grey
+        if not is_light:
+            levels = (levels / 255 if levels.max() > 2 else levels).clip(0, 1)
+        red, green, blue = levels.tolist()
+        return red, green, blue
+
+
+def read_libraries(
+    libraries: list[str], names: list[str | None], source: Source
+) -> list[Finish | None]:
+    """What each `usemtl` name means, with its maps decoded. None where it has no definition."""
+    paths = [path for line in dict.fromkeys(libraries) for path in _library_paths(line, source)]
+    is_complete = None not in paths
+    if any(names) and not any(paths):
+        # Renaming a model and its library leaves the old name inside, or none was ever written.
+        paths.append(source.companions.find(Path(source.name).with_suffix(".mtl").name))
+    finishes = [f for path in dict.fromkeys(paths) if path for f in _read_library(path, source)]
+
+    by_spelling: dict[tuple[int, str], Finish] = {}
+    for finish in finishes:
+        for spelling in enumerate(_spellings(finish.name)):
+            by_spelling.setdefault(spelling, finish)
+    chosen: list[Finish | None] = []
+    for name in names:
+        spellings = enumerate(_spellings(name)) if name else ()
+        found = next((by_spelling[key] for key in spellings if key in by_spelling), None)
+        if found and found.maps is None:
+            found.values = _read_values(found, source)
+            found.maps = read_maps(found.lines, found.folder, source)
+        elif name and not found and is_complete and name != "(null)":  # Blender's "no material"
+            source.warn(f"the material '{name[:200]}' is not defined")
+        chosen.append(found)
+    return chosen
+
+
+def _spellings(name: str) -> list[str]:
+    """Ever looser forms of a name. What looks like a comment may belong to it: `Material #25`."""
+    numbered = re.split(r"\s#(?!\d)", name, maxsplit=1)[0]
+    forms = (numbered, without_comment(name))
+    plain = [" ".join(form.strip("\"' ").split()) for form in forms]
+    return [name, *plain, plain[0].casefold()]
+
+
+def _library_paths(line: str, source: Source) -> list[Path | None]:
+    """The files of one `mtllib` line: a name with spaces, or else a list. None for a missing one."""
+    for reference in readings(line):
+        if path := source.companions.find(reference):
+            return [path]
+    listed = without_comment(line)
+    references = re.split(r"(?<=\.mtl)[\"']?[\s,]+", listed, flags=re.IGNORECASE)
+    if len(references) == 1 and any(map(source.companions.find, listed.split())):
+        references = listed.split()
+    paths = []
+    for reference in filter(None, (reference.strip("\"'") for reference in references)):
+        paths.append(source.companions.find(reference))
+        if paths[-1] is None:
+            source.warn_missing("material library", reference)
+    return paths
+
+
+def _read_library(path: Path, source: Source) -> Iterator[Finish]:
+    try:
+        text = join_continued_lines(tidy_lines(read_file(path))).replace(JOINED, b" ").decode()
+    except OSError as error:
+        source.warn(f"can't read the material library '{path.name}': {error.strerror}")
+        return
+    finish = None
+    for line in text.split("\n"):
+        keyword, _, rest = line.partition(" ")
+        if keyword.lower() == "newmtl":
+            finish = Finish(rest.strip(), path.parent)
+            yield finish
+        elif finish:
+            finish.lines[keyword.lower()] = rest.strip()
+    if finish is None:
+        source.warn(f"the material library '{path.name}' defines no materials", missing=path.name)
+
+
+def _read_values(finish: Finish, source: Source) -> dict[str, list[float]]:
+    values = {}
+    for keyword, width in {"kd": 3, "ks": 3, "ke": 3, "ns": 1, "d": 1, "tr": 1, "illum": 1}.items():
+        if keyword not in finish.lines:
+            continue
+        written = finish.lines[keyword].partition("#")[0].removeprefix("-halo")
+        is_grey = written.count(",") == 1  # `Kd 0,5`
+        numbers = read_rows(f"{written}\n".encode(), 1 if is_grey else width).values[:width]
+        if len(numbers) in (1, width) and np.isfinite(numbers).all():
+            values[keyword] = numbers.clip(0).tolist()
+        else:
+            line = f"{keyword.capitalize()} {written[:80]}"
+            source.warn(f"can't read '{line}' in the material '{finish.name[:200]}'")
+    return values
