@@ -2,5 +2,6 @@
 
 from .errors import LoadError, LoadWarning
 from .loading import MODEL_SUFFIXES, load
+from .trimeshes import from_trimesh
 
-__all__ = ["MODEL_SUFFIXES", "LoadError", "LoadWarning", "load"]
+__all__ = ["MODEL_SUFFIXES", "LoadError", "LoadWarning", "from_trimesh", "load"]

@@ -7,7 +7,7 @@ case, or under `C:\\Users`. Nothing here opens a URL.
 import os
 import unicodedata
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -41,6 +41,10 @@ class Companions:
         folder = beside or self.home
         written = self._follow(folder, reference.replace("\\", "/")) if folder else None
         return written or self._by_last_parts([_folded(part) for part in parts])
+
+    def find_any(self, references: Iterable[str], beside: Path | None = None) -> Path | None:
+        """The file that the first of several readings of a name means."""
+        return next(filter(None, (self.find(name, beside) for name in references)), None)
 
     def _follow(self, folder: Path, reference: str) -> Path | None:
         """The path as written, ignoring letter case only where nothing matches exactly."""
@@ -98,7 +102,7 @@ def path_parts(reference: str) -> list[str]:
 
 
 def entries_below(folder: Path) -> Iterator[Path]:
-    """What a folder holds, nearest first, without hidden files or the contents of linked folders."""
+    """What a folder holds, nearest first, without hidden files or what is in linked folders."""
     waiting = deque([folder])
     while waiting:
         for path in _entries(waiting.popleft()):

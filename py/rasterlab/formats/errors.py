@@ -2,7 +2,7 @@
 
 
 class LoadError(ValueError):
-    """A file can't be read as a model. The message names the file, the line if any, and the cause."""
+    """A file can't be read as a model. The message names the file, any line, and the cause."""
 
     def __init__(self, file: str, cause: str, line: int | None = None) -> None:
         super().__init__(file, cause, line)
@@ -16,7 +16,7 @@ class LoadError(ValueError):
 
 
 class LoadWarning(UserWarning):
-    """A model loaded without some part. `missing` is the file name to supply, if that would help."""
+    """A model loaded without some part. `missing` names the file to supply, if that would help."""
 
     def __init__(self, message: str, missing: str | None = None) -> None:
         super().__init__(printable(message))

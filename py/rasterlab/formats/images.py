@@ -1,4 +1,4 @@
-"""The one place where image files become pixels: by Pillow, or by the decoder that a page installs."""
+"""The one place where image files become pixels: by Pillow, or by a decoder that is installed."""
 
 import io
 from collections.abc import Callable
@@ -44,7 +44,7 @@ def check_texture_size(width: int, height: int) -> None:
 
 def _decode_with_pillow(data: bytes) -> Array:
     try:
-        from PIL import Image
+        from PIL import Image, UnidentifiedImageError
     except ImportError:
         raise ValueError("Pillow is not installed") from None
     try:
@@ -56,7 +56,7 @@ def _decode_with_pillow(data: bytes) -> Array:
             return np.asarray(image.convert("RGBA"))
     except Image.DecompressionBombError as error:
         raise ImageTooLargeError(str(error)) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ValueError("it is not an image of a known kind") from None
     except (OSError, SyntaxError, EOFError, NotImplementedError) as error:
         raise ValueError(f"it is damaged ({error})") from None

@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from .. import arguments
 from ..limits import MAX_FILE_BYTES
 from ..mesh import Mesh
@@ -131,7 +133,8 @@ class _Job:
         reader = getattr(import_module(f".{module}", __package__), f"read_{module}")
         source = Source(name, companions, self.progress)
         try:
-            return reader(data, source), list(source.warnings.values())
+            with np.errstate(all="ignore"):  # readers check their results for NaN themselves
+                return reader(data, source), list(source.warnings.values())
         except MemoryError:
             raise source.error("there is not enough memory to read it") from None
 

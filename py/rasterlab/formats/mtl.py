@@ -101,10 +101,9 @@ def _spellings(name: str) -> list[str]:
 
 
 def _library_paths(line: str, source: Source) -> list[Path | None]:
-    """The files of one `mtllib` line: a name with spaces, or else a list. None for a missing one."""
-    for reference in readings(line):
-        if path := source.companions.find(reference):
-            return [path]
+    """The files of one `mtllib` line: a name with spaces, or else a list. None if missing."""
+    if path := source.companions.find_any(readings(line)):
+        return [path]
     listed = without_comment(line)
     references = re.split(r"(?<=\.mtl)[\"']?[\s,]+", listed, flags=re.IGNORECASE)
     if len(references) == 1 and any(map(source.companions.find, listed.split())):

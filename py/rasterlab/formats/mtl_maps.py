@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arguments import Array
-from ..material import Texture
+from ..material import Texture, Wrap
 from .bumps import as_normal_map
 from .source import Source
 from .wavefront import readings, without_comment
@@ -30,15 +30,15 @@ class _Map:
 
     def numbers(self, option: str, *defaults: float) -> list[float]:
         words = self.options.get(option, "").split()
-        given = [float(word.rstrip(",").replace(",", ".")) for word in words]
-        return np.clip([*given, *defaults[len(given) :]][: len(defaults)], -1e9, 1e9).tolist()
+        given = [float(word.rstrip(",").replace(",", ".")) for word in words[: len(defaults)]]
+        return [min(max(number, -1e9), 1e9) for number in (*given, *defaults[len(given) :])]
 
     def texture(self, pixels: Array, source: Source) -> Texture:
         """`pixels`, placed as the options say."""
         is_clamped = self.options.get("clamp", "").lower() == "on"
         scale_u, scale_v = self.numbers("s", 1, 1)
         offset_u, offset_v = self.numbers("o", 0, 0)
-        wrap = "clamp" if is_clamped else "repeat"
+        wrap: Wrap = "clamp" if is_clamped else "repeat"
         return source.texture(pixels, (wrap, wrap), (scale_u, scale_v), (offset_u, offset_v))
 
 
@@ -66,7 +66,7 @@ def _read_map(line: str, folder: Path, source: Source) -> _Map | None:
         options[(match[1] or match[3]).lower()] = match[2] or match[4]
         start = match.end()
     names = readings(line[start:])
-    path = next(filter(None, (source.companions.find(name, folder) for name in names)), None)
+    path = source.companions.find_any(names, folder)
     if path is None:
         if without_comment(line[start:]).strip("\"'."):
             source.warn_missing("texture", re.split(r"\s#", names[0])[0].strip("\"' "))

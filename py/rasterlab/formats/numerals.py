@@ -20,7 +20,7 @@ class Rows:
     @property
     def firsts(self) -> Array:
         """(L,) where each line's numbers start in `values`."""
-        return np.cumsum(self.counts) - self.counts
+        return np.asarray(np.cumsum(self.counts) - self.counts)
 
     def columns(self, start: int, stop: int, missing: float = np.nan) -> Array:
         """(L, stop - start) those numbers of each line; `missing` where a line is too short."""

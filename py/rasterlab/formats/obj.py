@@ -146,8 +146,9 @@ def _vertex_colors(colors: Array) -> Array | None:
         return None
     given = np.where(is_given, colors, 0)
     # Alpha has its own scale, since `255 128 0 1.0` is common. The margin is for rounding.
-    full = [255 if part.max() > 1.001 else 1 for part in (given[:, :3], given[:, 3])]
-    unit = np.where(is_given, given / np.float32([full[0]] * 3 + full[1:]), 1).clip(0, 1)
+    for part in (given[:, :3], given[:, 3]):
+        part /= 255 if part.max() > 1.001 else 1
+    unit = np.where(is_given, given, 1).clip(0, 1)
     return np.asarray(unit if given[:, 3].any() else unit[:, :3])
 
 

@@ -61,8 +61,7 @@ def read_geometry(text: Text, source: Source) -> Geometry:
             text.refuse(is_early, np.repeat(offsets, sizes), cause)
             corners = np.where(is_relative, from_end, corners).astype(np.int32)
 
-        with np.errstate(over="ignore"):
-            uvs, normals, colors = (a.astype(np.float32) for a in (uvs, normals, colors))
+        uvs, normals, colors = (a.astype(np.float32) for a in (uvs, normals, colors))
         chunk = Geometry(positions, colors, uvs, normals, corners, sizes, offsets)
         for name, piece in vars(chunk).items():
             pieces[name].append(piece)

@@ -85,8 +85,8 @@ def _is_convex(x: Array, y: Array, sizes: Array) -> Array:
     rows = np.arange(len(x))[:, None]
     before, after = _neighbours(sizes, x.shape[1])
     turns = _left_of((x[rows, before], y[rows, before]), (x, y), (x[rows, after], y[rows, after]))
-    sharpest = turns.min(axis=1)
-    return np.where(sizes > MAX_CONCAVE_CORNERS, sharpest >= 0, sharpest > 0)
+    least = turns.min(axis=1)
+    return np.asarray(np.where(sizes > MAX_CONCAVE_CORNERS, least >= 0, least > 0))
 
 
 Point = tuple[Array, Array]
@@ -98,7 +98,7 @@ def _left_of(a: Point, b: Point, p: Point) -> Array:
 
 
 def _clip_ears(x: Array, y: Array, sizes: Array) -> Array:
-    """(P, n - 2, 3) corner numbers. Each round, every polygon cuts off its tip or tries the next."""
+    """(P, n - 2, 3) corner numbers. Each round, a polygon cuts off its tip or tries the next."""
     count, width = x.shape
     before, after = _neighbours(sizes, width)
     is_left = np.arange(width) < sizes[:, None]

@@ -59,7 +59,7 @@ class Text:
         """An error that quotes the line at `offset`."""
         return LoadError(self.name, f"{cause}: {self.quote(offset)}", self.line_number(offset))
 
-    def refuse(self, is_bad: Array, offsets: Array, cause: str) -> None:
+    def refuse(self, is_bad: Array | np.bool, offsets: Array, cause: str) -> None:
         """Raise an error for the first of the lines at `offsets` that is bad, if any is."""
         if is_bad.any():
             raise self.error(int(offsets[is_bad.argmax()]), cause)

@@ -1,0 +1,78 @@
+"""Objects from the trimesh library, known by their attributes so that it need not be installed."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..material import Material
+from ..mesh import CLAY, Mesh
+from .parts import Part, merge
+from .pbr import alpha_arguments, highlight, srgb_of
+
+
+def from_trimesh(given: Any) -> Mesh:
+    """A `Trimesh`, `PointCloud` or `Scene` as one mesh, with its colours, uvs and textures.
+
+    The faces of a `Trimesh` keep their rows, so `face_id` indexes `given.faces`. Normals are not
+    taken, because trimesh makes up ones that smooth over every crease.
+    """
+    if hasattr(given, "graph"):
+        placed: dict[str, list[Array]] = {}
+        for node in given.graph.nodes_geometry:
+            matrix, name = given.graph[node]
+            placed.setdefault(name, []).append(matrix)
+        shapes = [(given.geometry[name], np.array(matrices)) for name, matrices in placed.items()]
+    else:
+        shapes = [(given, np.identity(4)[None])]
+    # Paths have vertices too, but they are lines.
+    parts = [
+        _part(shape, placements)
+        for shape, placements in shapes
+        if hasattr(shape, "vertices") and not hasattr(shape, "entities")
+    ]
+    if shapes and not parts:
+        kind = type(given).__name__
+        raise TypeError(f"scene: wanted a trimesh object with triangles or points, got {kind}")
+    surfaces = [part for part in parts if len(part.faces)]
+    return merge(surfaces or parts) if parts else Mesh(np.zeros((0, 3)))
+
+
+def _part(shape: Any, placements: Array) -> Part:
+    vertices = np.asarray(shape.vertices).reshape(-1, 3)
+    faces = np.asarray(getattr(shape, "faces", ()), np.int32).reshape(-1, 3)
+    visual = shape.visual
+    uvs = colors = None
+    material = CLAY
+    if visual.kind == "texture":
+        uvs = visual.uv if np.shape(visual.uv) == (len(vertices), 2) else None
+        material = _material(visual.material, has_uvs=uvs is not None)
+    elif visual.kind == "face":
+        vertices = vertices[faces.ravel()]
+        faces = np.arange(faces.size, dtype=np.int32).reshape(-1, 3)
+        colors, material = np.repeat(visual.face_colors, 3, axis=0) / 255, Material()
+    elif visual.kind == "vertex" and np.shape(visual.vertex_colors) == (len(vertices), 4):
+        colors, material = visual.vertex_colors / 255, Material()
+    return Part(vertices, faces, placements, material, uvs=uvs, colors=colors)
+
+
+def _material(given: Any, has_uvs: bool) -> Material:
+    if hasattr(given, "baseColorFactor"):
+        factor = (255, 255, 255, 255) if given.baseColorFactor is None else given.baseColorFactor
+        is_glowing = given.emissiveFactor is not None and given.emissiveTexture is None
+        return Material(
+            srgb_of(np.divide(factor, 255)),
+            emission=given.emissiveFactor if is_glowing else 0,
+            texture=given.baseColorTexture if has_uvs else None,
+            normal_map=given.normalTexture if has_uvs else None,
+            name=given.name or "",
+            **highlight(given.roughnessFactor if given.metallicRoughnessTexture is None else None),
+            **alpha_arguments(given.alphaMode, given.alphaCutoff),
+        )
+    if not hasattr(given, "diffuse"):
+        return CLAY
+    image = given.image if has_uvs else None
+    # trimesh fills in a dark grey where no colour was given, which would dim the image.
+    is_unset = tuple(given.diffuse[:3]) in ((102, 102, 102), (0, 0, 0))
+    color = (1, 1, 1) if image is not None and is_unset else given.diffuse / 255
+    return Material(color, texture=image, name=given.name or "")
