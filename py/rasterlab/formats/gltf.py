@@ -59,10 +59,7 @@ def _read_scene(document: Document) -> Mesh:
 
     material_of = cache(partial(read_material, document))
     looks = [material_of(use.primitive.get("material"), _painted_by(use)) for use in drawn]
-    parts = []
-    for use, (material, uv_set) in zip(drawn, looks, strict=True):
-        parts.append(_part(document, use, material, uv_set))
-        source.progress(0.8 * len(parts) / len(drawn))
+    parts = [_part(document, use, *look) for use, look in zip(drawn, looks, strict=True)]
     mesh = merge([part for part in parts if len(part.vertices)] or parts)
     if len(mesh.vertices) == 0:
         raise source.error("holds no triangles or points")

@@ -37,7 +37,7 @@ class Document:
         self.source = source
         text, binary = _glb_chunks(data, source) if data.startswith(b"glTF") else (data, None)
         try:
-            self.json: Json = json.loads(decode(text).strip("\0\ufeff"))
+            self.json: Json = json.loads(decode(text).replace("\0", ""))
         except json.JSONDecodeError as error:
             raise LoadError(source.name, f"is not valid JSON: {error.msg}", error.lineno) from None
         self._binary = binary

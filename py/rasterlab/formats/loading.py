@@ -132,6 +132,7 @@ class _Job:
         module = "gltf" if kind == "glb" else kind
         reader = getattr(import_module(f".{module}", __package__), f"read_{module}")
         source = Source(name, companions, self.progress)
+        self.progress(0.0)
         try:
             with np.errstate(all="ignore"):  # readers check their results for NaN themselves
                 return reader(data, source), list(source.warnings.values())

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from ..arguments import Array
 from ..material import Texture, Wrap
 from .bumps import as_normal_map

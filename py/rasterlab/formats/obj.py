@@ -55,6 +55,7 @@ def read_obj(data: bytes, source: Source) -> Mesh:
         return Mesh(geometry.positions, colors=colors, normals=normals)
 
     corners = _triangle_corners(text, geometry)
+    del text  # often larger than the mesh that is about to be built
     uvs = _per_corner(geometry.uvs, corners[..., 1], "texture coordinates", source)
     normals = _per_corner(geometry.normals, corners[..., 2], "normals", source)
     offsets = np.repeat(geometry.offsets, geometry.sizes - 2)  # (T,)
@@ -123,6 +124,8 @@ def _triangle_corners(text: Text, geometry: Geometry) -> Array:
         triangles = triangulate(geometry.positions, indices, geometry.sizes)
     except PolygonTooLargeError as error:
         raise text.error(geometry.offsets[error.polygon], str(error)) from None
+    if triangles.size == len(indices):  # all were triangles already, so no copy is needed
+        return geometry.corners.reshape(-1, 3, 3)
     return geometry.corners.take(triangles, axis=0)
 
 

@@ -1,6 +1,5 @@
 """The bulk of an OBJ file: its `v`, `vt`, `vn` and `f` lines."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -10,9 +9,8 @@ from ..arguments import Array
 from .numerals import count_per_line, read_numbers, read_rows, word_starts
 from .source import Source
 from .text import Lines, Text
+from .wavefront import COMMENT
 
-# Windows' C library writes NaN and infinity as 1.#QNAN, -1.#IND and 1.#INF.
-_COMMENT = re.compile(rb"#(?!(?<=1\.#)(?:[QS]NAN|IND|INF))[^\n]*")
 _SLASH = ord("/")
 _LARGEST_INDEX = 2**31 - 1
 
@@ -73,7 +71,7 @@ def read_geometry(text: Text, source: Source) -> Geometry:
 
 
 def _select(lines: Lines, is_wanted: Array, keyword_length: int) -> bytes:
-    return _COMMENT.sub(b"", lines.select(is_wanted, keyword_length)) if is_wanted.any() else b""
+    return COMMENT.sub(b"", lines.select(is_wanted, keyword_length)) if is_wanted.any() else b""
 
 
 def _vertices(text: Text, lines: bytes, offsets: Array) -> tuple[Array, Array]:

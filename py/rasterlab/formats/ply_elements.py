@@ -84,7 +84,7 @@ def _read_header(header: Text, order: str, source: Source) -> tuple[list[Element
                 elements[-1].properties.append(Property(name, dtypes[kind], None))
             case ["property", "list", size, kind, name] if elements and {size, kind} <= set(dtypes):
                 elements[-1].properties.append(Property(name, dtypes[kind], dtypes[size]))
-            case ["element" | "property", *_]:
+            case [keyword, *_] if "element" in keyword or "property" in keyword:
                 raise header.error(line.start(), "can't read this line of the header")
     return [element for element in elements if element.count and element.properties], comments
 

@@ -11,6 +11,8 @@ MAX_CONCAVE_CORNERS = 10_000
 """Ear clipping takes time in the square of the corners, so one concave face has a limit."""
 
 _BATCH_CORNERS = 1 << 17
+_ROUNDING = 1e-14
+"""In a polygon scaled to size 1, a smaller area is noise, and its sign means nothing."""
 
 
 class PolygonTooLargeError(ValueError):
@@ -67,6 +69,7 @@ def _fans(first_corner: Array, first_triangle: Array, sizes: Array) -> Array:
 def _flattened(points: Array, sizes: Array) -> tuple[Array, Array]:
     """(P, n) x and y of (P, n, 3) points, seen from the side that makes them counter-clockwise."""
     points = points - points[:, :1]
+    points /= np.abs(points).max(axis=(1, 2), keepdims=True)
     is_edge = np.arange(1, points.shape[1]) < sizes[:, None]
     normals = (np.cross(points[:, :-1], points[:, 1:]) * is_edge[..., None]).sum(axis=1)
     rows, axis = np.arange(len(points)), np.abs(normals).argmax(axis=1)
@@ -93,8 +96,9 @@ Point = tuple[Array, Array]
 
 
 def _left_of(a: Point, b: Point, p: Point) -> Array:
-    """Positive where p lies to the left of the line from a to b."""
-    return np.asarray((b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0]))
+    """Positive where p lies to the left of the line from a to b, and 0 where it lies on it."""
+    area = (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
+    return np.where(np.abs(area) < _ROUNDING, 0, area)
 
 
 def _clip_ears(x: Array, y: Array, sizes: Array) -> Array:

@@ -50,6 +50,8 @@ def _binary_corners(data: bytes, source: Source) -> Array:
 def _text_corners(data: bytes, source: Source) -> Array:
     """(3T, 3) positions."""
     text = Text(source.name, tidy_lines(data))
+    if text.data.isspace():
+        raise source.error("holds no text")
     positions, vertex_offsets, loop_ends = [], [], []
     count = 0
     for lines in text.chunks():

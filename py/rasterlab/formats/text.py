@@ -3,6 +3,7 @@
 A line is known by its offset in the text. Only an error turns an offset into a line number.
 """
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,29 +18,36 @@ JOINED = b"\v"
 """Stands where a backslash joined two lines: a space to the parser, a line break to an editor."""
 
 _CHUNK_BYTES = 1 << 20
-_BLANKS = bytes.maketrans(b"\r\t\v\f\0\x1a", b"\n     ")
-_TYPESET = {"\ufeff": "", "\u200b": "", "\u00a0": " ", "\u202f": " ", "\u2212": "-"}
-"""What arrives with text that was pasted from a page, or with files that were joined."""
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
+_BLANKS = bytes.maketrans(b"\r\t\v\f\x1a", b"\n    ")
+_TYPESET = {"\0": "", "\ufeff": "", "\u200b": "", "\u00a0": " ", "\u202f": " ", "\u2212": "-"}
+"""What arrives with text that was pasted from a page, or with files that were joined or padded."""
 
 
 def decode(data: bytes) -> str:
     """Text in any of the encodings that model files come in."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-    best = from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best()
-    return str(best or "")
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
+    # The library ranks by how much text looks like prose, which says nothing about rows of numbers.
+    return str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=""))
 
 
 def tidy_lines(data: bytes) -> bytes:
     """UTF-8 in which every line follows a newline, starts with its first word and holds no tab."""
+    tidy = io.BytesIO()
+    tidy.write(b"\n")
     text = decode(data)
-    for typeset, plain in _TYPESET.items():
-        text = text.replace(typeset, plain)
-    data = text.encode()
-    del text
-    data = b"\n" + data.replace(b"\r\n", b"\n").translate(_BLANKS)
-    return re.sub(rb"\n +", b"\n", data)
+    # Piece by piece, since each step makes a copy and a file may fill much of a browser's memory.
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHUNK_BYTES) + 1 or len(text)
+        piece, start = text[start:end], end
+        for typeset, plain in _TYPESET.items():
+            piece = piece.replace(typeset, plain)
+        lines = piece.encode().replace(b"\r\n", b"\n").translate(_BLANKS)
+        tidy.write(re.sub(rb"\n +", b"\n", lines).lstrip(b" "))
+    return tidy.getvalue()
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,19 @@ import re
 
 from .text import JOINED
 
+# Windows' C library writes NaN and infinity as 1.#QNAN, -1.#IND and 1.#INF.
+COMMENT = re.compile(rb"#(?!(?<=1\.#)(?:[QS]NAN|IND|INF))[^\n]*")
+# A group that is named after a Windows folder ends in a backslash that joins nothing.
+_NAME_THEN_STATEMENT = rb"\n[og] [^\n]*(?=\n(?:v[tn]?|f|s|usemtl) )"
+
 
 def join_continued_lines(text: bytes) -> bytes:
     """Join each line that ends in a backslash to the next, unless the backslash is in a comment."""
     if not re.search(rb"\\ *\n", text):
         return text
+    passed_over = COMMENT.pattern + b"|" + _NAME_THEN_STATEMENT
     return re.sub(
-        rb"#[^\n]*|\n(?i:[og] [^\n]*)(?=\n(?i:v[tn]?|f|s|usemtl) )|(?<!\n)(\\ *\n)",
-        lambda match: JOINED if match[1] else match[0],
-        text,
+        passed_over + rb"|(?<!\n)(\\ *\n)", lambda match: JOINED if match[1] else match[0], text
     )
 
 

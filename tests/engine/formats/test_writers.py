@@ -1,0 +1,52 @@
+import io
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rasterlab.formats.writers import encode_image, save_image, write_atomically
+
+PIXELS = np.uint8([[(1, 2, 3, 255), (0, 0, 0, 0)], [(255, 0, 0, 128), (9, 8, 7, 255)]])
+
+
+def test_ppm_shows_alpha_over_white():
+    body = bytes([1, 2, 3, 255, 255, 255, 255, 127, 127, 9, 8, 7])
+    assert encode_image(PIXELS, "ppm") == b"P6\n2 2\n255\n" + body
+
+
+def test_png_holds_the_pixels_without_pillow():
+    file = io.BytesIO()
+    save_image(PIXELS, file)
+    rows = np.frombuffer(zlib.decompress(file.getvalue()[41:-16]), np.uint8).reshape(2, 9)
+    assert np.cumsum(rows[:, 1:], axis=0, dtype=np.uint8).tobytes() == PIXELS.tobytes()
+
+
+def test_an_unknown_ending_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "out.xyz").write_text("old")
+    with pytest.raises(ValueError, match=r"png.*xyz"):
+        save_image(PIXELS, path)
+    assert path.read_text() == "old"
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
+    def interrupt(draft, target):
+        raise KeyboardInterrupt
+
+    (path := tmp_path / "out.png").write_text("old")
+    monkeypatch.setattr(Path, "replace", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(path, b"new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_writing_keeps_a_link_and_the_permissions(tmp_path):
+    (path := tmp_path / "out.png").write_text("old")
+    path.chmod(0o600)
+    (link := tmp_path / "link.png").symlink_to(path)
+    write_atomically(link, b"new")
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
+        True,
+        "new",
+        0o600,
+    )

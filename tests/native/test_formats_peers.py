@@ -1,0 +1,92 @@
+"""Our readers and writers against Pillow and trimesh."""
+
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import trimesh
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+from rasterlab.formats import from_trimesh, load
+from rasterlab.formats.images import ImageTooLargeError, decode_image
+from rasterlab.formats.writers import encode_image
+
+RGBA = np.random.default_rng(0).integers(1, 256, (5, 7, 4), np.uint8)
+
+
+def saved(image, kind):
+    file = io.BytesIO()
+    image.save(file, kind)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["png", "webp"])
+def test_pillow_reads_back_the_same_pixels(kind):
+    assert_array_equal(Image.open(io.BytesIO(encode_image(RGBA, kind))), RGBA)
+
+
+def test_jpeg_is_close():
+    flat = np.full((16, 16, 4), (200, 100, 50, 255), np.uint8)
+    assert_allclose(Image.open(io.BytesIO(encode_image(flat, ".JPG"))), flat[..., :3], atol=2)
+
+
+@pytest.mark.parametrize("kind", ["png", "tga", "tiff"])
+def test_textures_decode(kind):
+    assert_array_equal(decode_image(saved(Image.fromarray(RGBA), kind)), RGBA)
+
+
+def test_sixteen_bit_grey_is_scaled():
+    grey = Image.fromarray(np.uint16([[0x4000]]))
+    assert decode_image(saved(grey, "png")).tolist() == [[[64, 64, 64, 255]]]
+
+
+def test_bad_images():
+    with pytest.raises(ValueError, match="damaged"):
+        decode_image(saved(Image.fromarray(RGBA), "png")[:80])
+    with pytest.raises(ImageTooLargeError, match="20000x1"):
+        decode_image(saved(Image.new("L", (20000, 1)), "png"))
+
+
+@pytest.mark.parametrize("kind", ["obj", "stl", "stl_ascii", "ply", "glb"])
+def test_what_trimesh_writes(kind):
+    ball = trimesh.creation.icosphere(2)
+    data = ball.export(file_type=kind)
+    mesh = load(io.StringIO(data) if isinstance(data, str) else io.BytesIO(data))
+    assert_allclose(mesh.vertices[mesh.faces], ball.triangles, atol=1e-6)
+
+
+def test_a_scene_with_instances_and_a_texture():
+    box = trimesh.creation.box()
+    uvs = np.random.default_rng(0).random((8, 2))
+    box.visual = trimesh.visual.TextureVisuals(uvs, image=Image.fromarray(RGBA))
+    scene = trimesh.Scene({"box": box})
+    turned = trimesh.transformations.rotation_matrix(1, (1, 2, 3), (4, 5, 6))
+    scene.graph.update("copy", matrix=turned, geometry="box")
+    wanted = np.sort(scene.triangles.reshape(-1, 3), axis=0)
+    for mesh in (from_trimesh(scene), load(io.BytesIO(scene.export(file_type="glb")))):
+        assert_allclose(np.sort(mesh.vertices[mesh.faces.ravel()], axis=0), wanted, atol=1e-6)
+        assert_allclose(mesh.uvs[:8], uvs, atol=1e-6)
+        assert_array_equal(mesh.materials[0].texture.image, RGBA)
+    assert from_trimesh(box).materials[0].color == (1, 1, 1)
+
+
+def test_trimesh_colors():
+    box, colors = trimesh.creation.box(), RGBA.reshape(-1, 4)
+    assert from_trimesh(box).colors is None
+    box.visual.face_colors = colors[:12]
+    mesh = from_trimesh(box)
+    assert_allclose(mesh.colors[mesh.faces[:, 1]] * 255, colors[:12], atol=1e-4)
+    assert_array_equal(mesh.vertices[mesh.faces], box.triangles)
+    cloud = from_trimesh(trimesh.PointCloud(box.vertices, colors[:8]))
+    assert cloud.is_point_cloud
+    assert_allclose(cloud.colors * 255, colors[:8], atol=1e-4)
+    assert from_trimesh(trimesh.PointCloud(box.vertices)).colors is None
+
+
+def test_importing_the_formats_imports_no_heavy_library():
+    code = "import sys, rasterlab.formats; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"PIL", "trimesh", "charset_normalizer"}.isdisjoint(modules)
