@@ -13,8 +13,8 @@ import numpy as np
 from .. import arguments
 from ..arguments import Array
 
-IMAGE_FORMATS = ("ppm", "png", "jpeg", "webp")
-_ALIASES = {"jpg": "jpeg", "pnm": "ppm"}
+IMAGE_ENDINGS = {"png": "png", "ppm": "ppm", "jpg": "jpeg", "jpeg": "jpeg", "webp": "webp"}
+"""Image formats, by the ending of a file's name."""
 _PNG_COLOR_TYPES = {1: 0, 3: 2, 4: 6}
 """By the number of channels: grey, RGB, RGBA."""
 
@@ -33,17 +33,11 @@ def save_image(
         target.write(encode_image(rgba, format or suffix or "png"))
 
 
-def image_format(name: str) -> str:
-    """The one of `IMAGE_FORMATS` that a name such as `".JPG"` means."""
-    plain = name.lower().removeprefix(".")
-    plain = _ALIASES.get(plain, plain)
-    arguments.one_of("format", plain, IMAGE_FORMATS)
-    return plain
-
-
 def encode_image(rgba: Array, format: str) -> bytes:
     """(H, W, 4) uint8 as a file's bytes. PPM and JPEG have no alpha, so they show it over white."""
-    format = image_format(format)
+    ending = format.lower().removeprefix(".")
+    arguments.one_of("format", ending, IMAGE_ENDINGS)
+    format = IMAGE_ENDINGS[ending]
     height, width = rgba.shape[:2]
     is_opaque = rgba[..., 3].min() == 255
     has_alpha = format in ("png", "webp") and not is_opaque
@@ -70,8 +64,8 @@ def over_white(rgba: Array) -> Array:
     return np.asarray(255 - (ink + 127) // 255, np.uint8)
 
 
-def encode_png(pixels: Array) -> bytes:
-    """(H, W) or (H, W, 3 or 4), uint8 or uint16, as PNG.
+def encode_png(pixels: Array, notes: dict[str, str] | None = None) -> bytes:
+    """(H, W) or (H, W, 3 or 4), uint8 or uint16, as PNG, with `notes` as its text chunks.
 
     Not by Pillow, which Pyodide lacks and which can't write 16-bit colour.
     """
@@ -83,14 +77,15 @@ def encode_png(pixels: Array) -> bytes:
     filtered[0, 1:] = rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
     header = (width, height, 8 * pixels.itemsize, _PNG_COLOR_TYPES[channels], 0, 0, 0)
-    chunks = {
-        b"IHDR": struct.pack(">IIBBBBB", *header),
-        b"IDAT": zlib.compress(filtered.data, 4),
-        b"IEND": b"",
-    }
+    chunks = [
+        (b"IHDR", struct.pack(">IIBBBBB", *header)),
+        *((b"tEXt", f"{key}\0{text}".encode()) for key, text in (notes or {}).items()),
+        (b"IDAT", zlib.compress(filtered.data, 4)),
+        (b"IEND", b""),
+    ]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-        for kind, body in chunks.items()
+        for kind, body in chunks
     )
 
 
