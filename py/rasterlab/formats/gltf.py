@@ -1,6 +1,7 @@
 """glTF 2.0 and GLB: the default scene, at rest, as one mesh."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -36,8 +37,30 @@ class _Use:
 
 
 def read_gltf(data: bytes, source: Source) -> Mesh:
+    with _faults_as_load_errors(source):
+        document = Document(data, source)
+        uses = _drawn(list(_uses(document)), source)
+        material_of = cache(partial(read_material, document))
+        looks = [material_of(use.primitive.get("material"), _painted_by(use)) for use in uses]
+    parts = []
+    for use, look in zip(uses, looks, strict=True):
+        source.progress(0.3 + 0.5 * len(parts) / len(uses))
+        with _faults_as_load_errors(source):
+            parts.append(_part(document, use, *look))
+    if not (parts := [part for part in parts if len(part.vertices)]):
+        raise source.error("holds no triangles or points")
+    with _faults_as_load_errors(source):
+        mesh = merge(parts)
+    if not np.isfinite(mesh.vertices).all():
+        raise source.error("a position or a node's transform is not a finite number")
+    return mesh
+
+
+@contextmanager
+def _faults_as_load_errors(source: Source) -> Iterator[None]:
+    """The readers trust the JSON to follow the schema. This reports where it doesn't."""
     try:
-        return _read_scene(Document(data, source))
+        yield
     except LoadError:
         raise
     except OSError as error:
@@ -47,25 +70,13 @@ def read_gltf(data: bytes, source: Source) -> Mesh:
         raise source.error(f"is not valid glTF: {cause!s:.200}") from None
 
 
-def _read_scene(document: Document) -> Mesh:
-    source = document.source
-    uses = list(_uses(document))
+def _drawn(uses: list[_Use], source: Source) -> list[_Use]:
+    """The surfaces, or the points if there are none."""
     surfaces = [use for use in uses if use.mode in (_TRIANGLES, _STRIP, _FAN)]
     drawn = surfaces or [use for use in uses if use.mode == _POINTS]
-    if not drawn:
-        raise source.error("holds no triangles or points")
     if len(drawn) < len(uses):
         source.warn(f"its {'lines and points' if surfaces else 'lines'} are not drawn")
-
-    material_of = cache(partial(read_material, document))
-    looks = [material_of(use.primitive.get("material"), _painted_by(use)) for use in drawn]
-    parts = [_part(document, use, *look) for use, look in zip(drawn, looks, strict=True)]
-    mesh = merge([part for part in parts if len(part.vertices)] or parts)
-    if len(mesh.vertices) == 0:
-        raise source.error("holds no triangles or points")
-    if not np.isfinite(mesh.vertices).all():
-        raise source.error("a position or a node's transform is not a finite number")
-    return mesh
+    return drawn
 
 
 def _uses(document: Document) -> Iterator[_Use]:
