@@ -1,14 +1,95 @@
-// Build the static site: `build.js [FOLDER]`.
+// Build the static site: `build.js [FOLDER]`, by default dist/.
+// Every file under built/ has a digest in its path, so it can be cached for ever.
 import fs from "node:fs";
 import path from "node:path";
-import { command, ROOT } from "./project.js";
-import { engine, runtime } from "./runtime.js";
+import * as esbuild from "esbuild";
+import { cached, command, filesIn, fingerprint, PYTHON, ROOT, run } from "./project.js";
+import { engine, packageOf, runtime } from "./runtime.js";
+
+const INSTALLED_ON_DEMAND = ["trimesh"];
+
+/** The poster, and the controls of the first scene. */
+function firstSight() {
+  return cached("poster", ["py", "scripts/poster.py"], (folder) =>
+    run(PYTHON, ["scripts/poster.py", folder], {
+      env: { ...process.env, PYTHONPATH: path.join(ROOT, "py") },
+    }),
+  );
+}
+
+/**
+ * Bundle a script or style sheet with what it imports, and give the bundle's path.
+ * @param {string} entry
+ * @param {string} folder
+ * @param {object} facts What the script reads as `BUILD`; see web/globals.d.ts.
+ * @param {esbuild.BuildOptions} [options]
+ */
+async function bundle(entry, folder, facts, options) {
+  const { metafile } = await esbuild.build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    outdir: folder,
+    entryNames: "[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    minify: true,
+    metafile: true,
+    define: { BUILD: JSON.stringify(facts) },
+    ...options,
+  });
+  const outputs = Object.keys(metafile?.outputs ?? {});
+  return path.resolve(ROOT, outputs.find((f) => metafile?.outputs[f].entryPoint === entry) ?? "");
+}
 
 /** @param {string} [site] */
 export async function build(site = path.join(ROOT, "dist")) {
-  fs.cpSync(await runtime(), path.join(site, "runtime"), { recursive: true });
-  fs.cpSync(await engine(), path.join(site, "engine"), { recursive: true });
+  const built = path.join(site, "built");
+  /** @type {(file: string, from?: string) => string} */
+  const url = (file, from = site) => path.relative(from, file).replaceAll(path.sep, "/");
+  /** @type {(folder: string) => string} */
+  const publish = (folder) => {
+    const copy = path.join(built, path.basename(folder));
+    fs.cpSync(folder, copy, { recursive: true });
+    return copy;
+  };
+
+  const [sight, ...python] = await Promise.all([firstSight(), runtime(), engine()]);
+  fs.rmSync(built, { recursive: true, force: true });
+  const pythonFiles = python.map(publish).flatMap(filesIn);
+  const poster = path.join(built, `poster-${path.basename(sight)}.webp`);
+  fs.copyFileSync(path.join(sight, "poster.webp"), poster);
+
+  const wheels = pythonFiles.filter((file) => file.endsWith(".whl"));
+  const later = wheels.filter((wheel) => INSTALLED_ON_DEMAND.includes(packageOf(wheel)));
+  const fetchedAtStart = pythonFiles.filter((f) => !later.includes(f) && !f.endsWith(".mjs"));
+  const worker = await bundle("web/worker/worker.js", built, {
+    pyodide: `${path.basename(python[0])}/`,
+    wheels: Object.fromEntries(wheels.map((wheel) => [packageOf(wheel), url(wheel, built)])),
+    onDemand: INSTALLED_ON_DEMAND,
+    startBytes: fetchedAtStart.reduce((sum, file) => sum + fs.statSync(file).size, 0),
+  });
+  const report = JSON.parse(fs.readFileSync(path.join(sight, "report.json"), "utf8"));
+  const script = await bundle("web/main.js", built, { worker: url(worker), report });
+  const style = await bundle("web/style/page.css", built, {});
+
+  const page = fs
+    .readFileSync(path.join(ROOT, "index.html"), "utf8")
+    .replace("web/main.js", url(script))
+    .replace("web/style/page.css", url(style))
+    .replace("poster.webp", url(poster));
+  fs.writeFileSync(path.join(site, "index.html"), page);
+
+  const offline = {
+    version: fingerprint([path.join(site, "index.html")]),
+    files: filesIn(built)
+      .filter((file) => !later.includes(file))
+      .map((file) => url(file)),
+  };
+  await bundle("web/offline.js", site, offline, { entryNames: "[name]", splitting: false });
   return site;
 }
 
-command(import.meta, ([folder]) => build(folder && path.resolve(folder)));
+command(import.meta, async ([folder]) => {
+  console.log(`wrote ${await build(folder && path.resolve(folder))}`);
+});

@@ -14,7 +14,12 @@ SCENES = {
 
 
 def create(name: str, seed: int = 0) -> Scene:
-    """A scene at its start. Its module is imported only now."""
+    """A scene at its start."""
+    return scene_class(name)(seed)
+
+
+def scene_class(name: str) -> type[Scene]:
+    """The class behind a name. Its module is imported only now."""
     arguments.one_of("scene", name, SCENES)
     module = importlib.import_module(f".{name.replace('-', '_')}", __name__)
     (kind,) = (
@@ -24,4 +29,4 @@ def create(name: str, seed: int = 0) -> Scene:
         and issubclass(member, Scene)
         and member.__module__ == module.__name__
     )
-    return kind(seed)
+    return kind

@@ -1,0 +1,134 @@
+"""The one module that knows it runs in a browser. `web/worker/` calls it, in JSON."""
+
+import hashlib
+import json
+import operator
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..formats import images
+from ..limits import MAX_TEXTURE_SIDE
+from .opening import open_dropped
+from .session import Session
+
+
+class NotInstalledYet(BaseException):
+    """Python can't wait for a download. This unwinds past every handler, to the worker."""
+
+
+class LoadStopped(BaseException):
+    """The user cancelled, or the load must wait for images."""
+
+
+class Bridge:
+    """The worker installs the packages named in `on_demand` when they are first imported."""
+
+    def __init__(self, on_demand: Iterable[str]) -> None:
+        self.session = Session()
+        self._on_demand = set(on_demand)
+        self._encoded: dict[str, bytes] = {}
+        """By digest, the image files that wait for the browser."""
+        self._decoded: dict[str, Array | ValueError] = {}
+        sys.meta_path.append(self)
+        images.use_decoder(self._decode)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
+        """As the last finder, this hears of each import that is about to fail."""
+        if name in self._on_demand:
+            raise NotInstalledYet(name)
+
+    def call(self, method: str, arguments: str) -> str:
+        """Call a method of the session, or of one of its attributes: `"stage.scene.status"`."""
+        return self._answer(
+            lambda: operator.attrgetter(method)(self.session)(*json.loads(arguments))
+        )
+
+    def pixels(self) -> Array:
+        """The latest picture, for the worker to read in place."""
+        return np.ascontiguousarray(self.session.pixels).reshape(-1)
+
+    def open_model(self, folder: str, keep_going: Callable[[float], bool]) -> str:
+        """Show the model among the files in `folder`.
+
+        The browser decodes images only between calls. So the result may list `undecoded` ones:
+        hand each to `take_image` or `refuse_image`, and call again. It is `None` if cancelled.
+        """
+
+        def progress(fraction: float) -> None:
+            if self._encoded or not keep_going(fraction):
+                raise LoadStopped
+
+        def load() -> dict[str, Any] | None:
+            self._encoded.clear()
+            try:
+                model = open_dropped(Path(folder), progress)
+            except LoadStopped:
+                wanted = {"undecoded": list(self._encoded), "longestSide": MAX_TEXTURE_SIDE}
+                return wanted if self._encoded else None
+            self.session.show_model(model)
+            return {"warnings": model.warnings}
+
+        return self._answer(load)
+
+    def _decode(self, data: bytes) -> Array:
+        digest = hashlib.sha1(data).hexdigest()
+        if digest not in self._decoded:
+            self._encoded[digest] = data
+        image = self._decoded.get(digest, np.zeros((1, 1, 4), np.uint8))
+        if isinstance(image, ValueError):
+            raise image
+        return image
+
+    def encoded_image(self, digest: str) -> bytes:
+        return self._encoded[digest]
+
+    def take_image(self, digest: str, pixels: Any, width: int, height: int, channels: str) -> None:
+        """`pixels` is a `Uint8Array`. `channels` is RGBA, RGBX, BGRA or BGRX."""
+        image = np.empty((height, width, 4), np.uint8)
+        pixels.assign_to(image.reshape(-1))
+        if channels.startswith("BGR"):
+            image[..., [0, 2]] = image[..., [2, 0]]
+        if channels.endswith("X"):
+            image[..., 3] = 255
+        self._decoded[digest] = image
+
+    def refuse_image(self, digest: str, width: int = 0, height: int = 0) -> None:
+        """The browser left an image unread: too large if it has a size, or else unreadable."""
+        try:
+            images.check_texture_size(width, height)
+            raise ValueError("it is damaged, or of a kind that this browser can't read")
+        except ValueError as error:
+            self._decoded[digest] = error
+
+    def forget_images(self) -> None:
+        self._encoded.clear()
+        self._decoded.clear()
+
+    def _answer(self, action: Callable[[], Any]) -> str:
+        answer: dict[str, Any] = {}
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            try:
+                answer["result"] = action()
+            except NotInstalledYet as package:
+                return json.dumps({"needs": str(package)})
+            except MemoryError:
+                return json.dumps({"isOutOfMemory": True})
+            except (ValueError, OSError) as error:
+                answer["error"] = str(error)
+            except Exception as error:
+                traceback.print_exc()
+                answer["error"] = f"{type(error).__name__}: {error}"
+        answer["warnings"] = [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
+        return json.dumps(answer | {"report": self.session.report()}, default=_plain)
+
+
+def _plain(value: Array | np.generic) -> Any:
+    return value.tolist()

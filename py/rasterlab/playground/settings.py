@@ -1,0 +1,168 @@
+"""The settings that every scene shares, and what they mean to `render`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..scenes.base import Control, Scene, SolidScene
+from ..scenes.still import BACKGROUND
+from .resolution import RESOLUTIONS
+
+DEGREES, TIMES = "\N{DEGREE SIGN}", "\N{MULTIPLICATION SIGN}"
+
+SHADINGS: dict[str, dict[str, Any]] = {
+    "Textured": {"shading": "smooth", "textures": True},
+    "Smooth": {"shading": "smooth", "textures": False},
+    "Flat": {"shading": "flat", "textures": False},
+    "Unlit": {"shading": "unlit", "textures": True},
+}
+LINE_STYLES = {"No hidden lines": "hidden", "See-through": True, "On the surface": "overlay"}
+FAR_END = 20.0
+
+
+def _choice(name: str, label: str, *choices: str) -> Control:
+    return Control(name, label, "choice", choices[0], choices=choices)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Controls under one heading. `place` names the element of the page that holds them."""
+
+    place: str
+    title: str
+    controls: tuple[Control, ...]
+
+
+GROUPS = [
+    Group(
+        "toolbar",
+        "",
+        (
+            Control("speed", "Speed", "slider", 1.0, 0.1, 4, 0.1, unit=TIMES),
+            Control("wireframe", "Wireframe", "toggle", False),
+        ),
+    ),
+    Group("transport", "", (Control("playing", "Playing", "toggle", True),)),
+    Group("engine", "", (Control("fused", "Fused", "toggle", True),)),
+    Group(
+        "view",
+        "Surface",
+        (
+            _choice("shading", "Shading", *SHADINGS),
+            _choice("lines", "Line style", *LINE_STYLES),
+            _choice("filter", "Texture filter", "Trilinear", "Bilinear", "Nearest"),
+            Control("cull", "Cull back faces", "toggle", False),
+        ),
+    ),
+    Group(
+        "view",
+        "Light",
+        (
+            Control("light_azimuth", "Light direction", "slider", 0, -180, 180, 1, unit=DEGREES),
+            Control("light_elevation", "Light height", "slider", 45, -90, 90, 1, unit=DEGREES),
+            Control("shadows", "Shadows", "toggle", False),
+            Control("ground", "Ground", "toggle", False),
+        ),
+    ),
+    Group(
+        "view",
+        "Camera",
+        (
+            _choice("projection", "Projection", "Perspective", "Orthographic"),
+            Control("fov", "Field of view", "slider", 45, 10, 120, 1, unit=DEGREES),
+            Control("near", "Near plane", "slider", 0.0, 0, 6, 0.01, is_automatic_at=0),
+            Control("far", "Far plane", "slider", FAR_END, 0.5, FAR_END, is_automatic_at=FAR_END),
+            Control("fly", "Fly mode", "toggle", False),
+            Control("camera_speed", "Camera speed", "slider", 1.0, 0.1, 5, 0.1, unit=TIMES),
+        ),
+    ),
+    Group(
+        "view",
+        "Picture",
+        (
+            _choice("resolution", "Resolution", *RESOLUTIONS),
+            _choice("antialias", "Anti-aliasing", "When still", "Always", "Off"),
+            Control("background", "Background", "color", BACKGROUND),
+        ),
+    ),
+]
+
+FOR_FLAT_SCENES = {"speed", "playing", "fused", "background"}
+FORGOTTEN_WITH_THE_SCENE = {
+    *("shading", "light_azimuth", "light_elevation", "shadows", "ground"),
+    *("projection", "fov", "near", "far", "fly"),
+}
+
+
+@dataclass
+class Settings:
+    """What the user has chosen. For the rest, the scene decides, and then the control's default."""
+
+    scene: Scene
+    chosen: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._controls = {c.name: c for group in GROUPS for c in group.controls}
+        self._defaults = {name: control.default for name, control in self._controls.items()}
+
+    def __getitem__(self, name: str) -> Any:
+        return self.chosen.get(name, self._defaults[name])
+
+    def values(self) -> dict[str, Any]:
+        """Every setting, as the page should show it."""
+        return {**self._defaults, **self._preferred_by_scene(), **self.chosen}
+
+    def choose(self, name: str, value: Any) -> None:
+        if name not in self._controls:
+            raise ValueError(f"there is no setting called {name!r}")
+        self.chosen[name] = self._controls[name].checked(value)
+
+    def carried_to(self, scene: Scene) -> "Settings":
+        kept = {k: value for k, value in self.chosen.items() if k not in FORGOTTEN_WITH_THE_SCENE}
+        return Settings(scene, kept)
+
+    def groups(self) -> Iterator[Group]:
+        """The controls that apply now, in their places."""
+        if isinstance(self.scene, SolidScene):
+            featured = self.scene.featured
+            yield Group("featured", "", tuple(self._controls[name] for name in featured))
+            shown = self._controls.keys() - {*featured, *(() if self["fly"] else ["camera_speed"])}
+        else:
+            shown = FOR_FLAT_SCENES
+        for group in GROUPS:
+            if controls := tuple(c for c in group.controls if c.name in shown):
+                yield Group(group.place, group.title, controls)
+
+    def lens(self) -> dict[str, Any]:
+        """Arguments for `Camera.orbit`."""
+        near = self["near"] or None
+        far = None if self["far"] == FAR_END else max(self["far"], self["near"] + 0.01)
+        return {"orthographic": self["projection"] == "Orthographic", "near": near, "far": far}
+
+    def render_options(self, scene: SolidScene, is_still: bool) -> dict[str, Any]:
+        """Arguments for `render`: the scene's, with the user's on top."""
+        options = {"background": BACKGROUND, **scene.render_options()}
+        for name in self.chosen.keys() & {"cull", "shadows", "ground", "background"}:
+            options[name] = self[name]
+        if "shading" in self.chosen:
+            options |= SHADINGS[self["shading"]]
+        if "filter" in self.chosen:
+            options["filter"] = self["filter"].lower()
+        if self["wireframe"]:
+            options["wireframe"] = LINE_STYLES[self["lines"]]
+        is_smoothed = {"Always": True, "When still": is_still, "Off": False}[self["antialias"]]
+        return options | {"samples": 4 if is_smoothed else 1}
+
+    def _preferred_by_scene(self) -> dict[str, Any]:
+        if not isinstance(self.scene, SolidScene):
+            return {}
+        options = self.scene.render_options()
+        preferred = {k: bool(options[k]) for k in ("cull", "shadows", "ground") if k in options}
+        preferred["fov"] = round(self.scene.viewpoint.fov)
+        if options.get("shading") in ("flat", "unlit"):
+            preferred["shading"] = options["shading"].title()
+        if "filter" in options:
+            preferred["filter"] = options["filter"].title()
+        if isinstance(options.get("background"), str):
+            preferred["background"] = options["background"]
+        return preferred

@@ -1,0 +1,147 @@
+"""One scene with the user's settings and camera: all that a share link holds."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .. import Camera, Frame, Model, arguments, render, scenes
+from ..scenes.base import Control, Pointer, Scene, SolidScene, Viewpoint
+from ..scenes.showpiece import Showpiece
+from . import steering
+from .lighting import with_aimed_light
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class Shot:
+    """Everything that decides one picture."""
+
+    models: list[Model]
+    camera: Camera
+    width: int
+    height: int
+    options: dict[str, Any]
+
+    @property
+    def triangles(self) -> int:
+        """With every instance counted."""
+        return sum(len(m.mesh.faces) * np.size(m.transform) // 16 for m in self.models)
+
+    def render(self, **overrides: Any) -> Frame:
+        return render(self.models, self.camera, self.width, self.height, **self.options | overrides)
+
+
+class Stage:
+    def __init__(self, name: str, earlier: Settings | None = None) -> None:
+        self.name = name
+        self.scene: Scene = scenes.create(name)
+        self.settings = earlier.carried_to(self.scene) if earlier else Settings(self.scene)
+        self.viewpoint = self._home()
+        self._camera_drag: tuple[float, float] | None = None
+        """Where the pointer last was, in picture heights, while it holds the camera."""
+
+    def _home(self) -> Viewpoint:
+        return self.scene.viewpoint if isinstance(self.scene, SolidScene) else Viewpoint()
+
+    def reset_view(self) -> None:
+        self.viewpoint = self._home()
+        for name in ("fov", "near", "far"):
+            self.settings.chosen.pop(name, None)
+        if isinstance(self.scene, Showpiece):
+            self.scene.pose = np.eye(4)
+
+    def choose(self, name: str, value: Any) -> None:
+        """Change a setting."""
+        self.settings.choose(name, value)
+        if name == "fov":
+            self.viewpoint = replace(self.viewpoint, fov=self.settings[name])
+
+    def control(self, name: str) -> Control:
+        """One of the scene's own controls."""
+        controls = {control.name: control for control in self.scene.offered_controls()}
+        arguments.one_of("control", name, controls)
+        return controls[name]
+
+    def set(self, name: str, value: Any) -> None:
+        """Change one of the scene's own controls."""
+        self.scene.set(name, self.control(name).checked(value))
+
+    def shot(self, scene: SolidScene, width: int, height: int, is_still: bool) -> Shot:
+        lens = self.settings.lens()
+        if self.settings["fly"] and lens["near"] is None:
+            # A fitted near plane would shrink away from the model instead of cutting it.
+            lens["near"] = min(self._home().distance / 25, (lens["far"] or np.inf) / 2)
+        camera = scene.camera(self.viewpoint.camera(width / height, **lens))
+        options = self.settings.render_options(scene, is_still)
+        options = with_aimed_light(options, self.settings, camera)
+        return Shot(scene.models(), camera, width, height, options)
+
+    def pointer(self, event: Pointer) -> bool:
+        """Offer an event to the scene, then to the camera. True if the picture may have changed."""
+        if not isinstance(self.scene, SolidScene):
+            return self.scene.pointer(event) or event.button is not None or event.action == "zoom"
+        x, y = event.x / event.height, event.y / event.height
+        if event.action == "zoom":
+            self._zoom(event.zoom)
+        elif self._camera_drag is None:
+            is_taken = self.scene.pointer(event)
+            if event.action == "down" and not is_taken:
+                self._camera_drag = x, y
+            return is_taken or (event.button is not None and event.action != "down")
+        elif event.action == "move":
+            turn = steering.looked if self.settings["fly"] else steering.orbited
+            move = turn if event.button == "left" and not event.shift else steering.panned
+            self.viewpoint = move(
+                self.viewpoint, x - self._camera_drag[0], y - self._camera_drag[1]
+            )
+            self._camera_drag = x, y
+        else:
+            self._camera_drag = None
+            return self.scene.pointer(event)
+        return True
+
+    def _zoom(self, factor: float) -> None:
+        if (pace := self._pace()) is None:
+            self.viewpoint = steering.zoomed(self.viewpoint, factor)
+        else:
+            self.viewpoint = steering.flown(self.viewpoint, 0, 0, -pace * float(np.log(factor)))
+
+    def _pace(self) -> float | None:
+        is_flying = self.settings["fly"]
+        return self.settings["camera_speed"] * self._home().distance / 2 if is_flying else None
+
+    def hold(self, keys: Collection[str], seconds: float) -> bool:
+        """Steer by held keys. True if that moved the camera."""
+        before = self.viewpoint
+        self.viewpoint = steering.steered(before, keys, seconds, self._pace())
+        return self.viewpoint != before
+
+    def saved(self) -> dict[str, Any]:
+        """Plain data from which `restore` makes this stage again."""
+        state = {
+            "scene": self.name,
+            "settings": dict(self.settings.chosen),
+            "values": dict(self.scene.values),
+            "camera": asdict(self.viewpoint),
+        }
+        if isinstance(self.scene, Showpiece):
+            state["pose"] = self.scene.pose[:3, :3].round(6).tolist()
+        return state
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Take on what `saved` gave for the same scene. Any part may be left out."""
+        for name, value in state.get("values", {}).items():
+            if name not in self.scene.values or value != self.scene.values[name]:
+                self.set(name, value)
+        self.viewpoint = self._home()
+        for name, value in state.get("settings", {}).items():
+            self.choose(name, value)
+        if "camera" in state:
+            self.viewpoint = steering.checked_viewpoint(asdict(self.viewpoint) | state["camera"])
+        if "pose" in state and isinstance(self.scene, Showpiece):
+            pose = arguments.numbers("pose", state["pose"], (3, 3), finite=True)
+            if np.abs(pose).max() > 1.001 or not np.allclose(pose @ pose.T, np.eye(3), atol=1e-3):
+                raise ValueError("pose: wanted a rotation")
+            self.scene.pose[:3, :3] = pose

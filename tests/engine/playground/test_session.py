@@ -1,0 +1,171 @@
+import json
+import math
+import random
+
+import numpy as np
+import pytest
+
+from rasterlab import shapes
+from rasterlab.playground.opening import open_dropped
+from rasterlab.playground.session import Session
+from rasterlab.playground.settings import GROUPS
+from rasterlab.scenes import SCENES
+
+SCREEN = (80, 60, 1)
+
+
+def showing(scene="cube", **settings):
+    session = Session()
+    session.restore({"scene": scene, "settings": {"playing": False, **settings}})
+    session.tick(0, SCREEN)
+    return session
+
+
+def drag(session, start, end, **how):
+    steps = [("down", start), ("move", end), ("up", end)]
+    return session.tick(0, SCREEN, [{"action": a, "x": x, "y": y, **how} for a, (x, y) in steps])
+
+
+def test_a_paused_scene_draws_only_when_something_changes():
+    session = showing()
+    assert session.tick(0.1, SCREEN) is None
+    assert session.tick(0.1, SCREEN, [{"action": "move", "x": 0.5, "y": 0.5}]) is None
+    assert session.tick(0.1, (90, 60, 1))["width"] == 90
+
+
+def test_a_drag_is_drawn_roughly_and_then_well():
+    session = showing()
+    assert drag(session, (0.5, 0.5), (0.6, 0.5), button="left")["samples"] == 1
+    assert session.tick(0, SCREEN) is None
+    assert session.tick(0, SCREEN, is_at_rest=True)["samples"] == 4
+    assert session.tick(0, SCREEN, is_at_rest=True) is None
+
+
+def test_motion_follows_time_and_not_the_number_of_frames():
+    few, many = showing(playing=True), showing(playing=True, speed=2.0)
+    few.tick(0.2, SCREEN)
+    for _ in range(5):
+        many.tick(0.02, SCREEN)
+    assert not np.allclose(few.stage.scene.pose, np.eye(4))
+    np.testing.assert_allclose(few.stage.scene.pose, many.stage.scene.pose, atol=1e-12)
+
+
+@pytest.mark.parametrize("how", [{"button": "middle"}, {"button": "left", "shift": True}])
+def test_a_pan_keeps_the_target_under_the_pointer(how):
+    session = showing()
+    drag(session, (0.5, 0.5), (0.75, 0.25), **how)
+    origin, direction = session.shot.camera.ray(60, 15, 80, 60)
+    assert np.linalg.norm(np.cross(origin, direction)) < 0.03
+
+
+def test_in_flight_looking_keeps_the_eye_and_w_follows_the_gaze():
+    session = showing(fly=True)
+    eye = session.shot.camera.eye
+    drag(session, (0.5, 0.5), (0.6, 0.4), button="left")
+    np.testing.assert_allclose(session.shot.camera.eye, eye, atol=1e-9)
+    gaze = -session.shot.camera.view[2, :3]
+    session.tick(0.2, SCREEN, keys=["KeyW"])
+    np.testing.assert_allclose(session.shot.camera.eye - eye, gaze * 0.2 * 2.9 / 2, atol=1e-9)
+
+
+def test_a_pinch_zooms_by_the_change_in_spread():
+    session = showing()
+    steps = [("down", 1, 0.4), ("down", 2, 0.6), ("move", 1, 0.3), ("move", 2, 0.7)]
+    contacts = [{"action": a, "id": n, "x": x, "y": 0.5, "button": "left"} for a, n, x in steps]
+    session.tick(0, SCREEN, contacts)
+    assert session.stage.viewpoint.distance == pytest.approx(2.9 / 2)
+    assert session.stage.viewpoint.azimuth == 30
+
+
+def test_the_lens_is_forgotten_with_the_scene_but_wireframe_is_not():
+    session = showing(wireframe=True, fov=90)
+    session.select("triangle")
+    settings = session.report()["settings"]
+    assert (settings["wireframe"], settings["fov"], settings["shading"]) == (True, 45, "Unlit")
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_every_scene_can_be_saved_and_restored(name):
+    session, other = Session(), Session()
+    session.select(name)
+    state = json.loads(json.dumps(session.report()["state"]))
+    other.restore(state)
+    assert json.loads(json.dumps(other.report()["state"])) == state
+
+
+def test_any_settings_draw_and_are_restored_to_the_same_picture():
+    pick = random.Random(1)
+    ours = [c for group in GROUPS if group.place == "view" for c in group.controls]
+    for _ in range(8):
+        session = showing()
+        for control in ours:
+            options = {
+                "slider": [control.low, control.high, control.default],
+                "toggle": [False, True],
+                "color": ["#102030"],
+            }.get(control.kind, control.choices[:4])
+            session.choose(control.name, pick.choice(options))
+        drag(session, (0.5, 0.5), (pick.random(), pick.random()), button="left")
+        session.picture()
+        other = showing()
+        other.restore(json.loads(json.dumps(session.report()["state"])))
+        other.picture()
+        np.testing.assert_array_equal(other.pixels, session.pixels)
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        None,
+        [],
+        {"scene": "still"},
+        {"scene": "cube", "settings": {"speed": math.inf}},
+        {"scene": "cube", "settings": {"wireframe": "yes"}},
+        {"scene": "cube", "settings": {"background": "url(x)"}},
+        {"scene": "cube", "settings": {"unheard_of": 1}},
+        {"scene": "cube", "settings": 3},
+        {"scene": "cube", "camera": {"distance": 0}},
+        {"scene": "cube", "camera": {"target": [0, 0]}},
+        {"scene": "cube", "camera": {"azimuth": 10**400}},
+        {"scene": "cube", "pose": [[0, 0, 0]] * 3},
+        {"scene": "model", "values": {"scale": 100}},
+    ],
+)
+def test_a_bad_state_is_refused_and_changes_nothing(state):
+    session = showing("triangle")
+    before = session.report()["state"]
+    with pytest.raises(ValueError, match=r"\w"):
+        session.restore(state)
+    assert session.report()["state"] == before
+
+
+def test_a_view_of_an_absent_file_names_it():
+    with pytest.warns(UserWarning, match="mine.obj"):
+        Session().restore({"scene": "model", "values": {"sample": "mine.obj"}})
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1e-9, 0), (1e9, 0), (1, 5e6)])
+def test_a_model_is_framed_whatever_its_units_and_place(tmp_path, size, offset):
+    def picture(size, offset):
+        corners = shapes.cube(size).vertices + offset
+        lines = [f"v {x!r} {y!r} {z!r}" for x, y, z in corners.tolist()]
+        lines += [f"f {a} {b} {c}" for a, b, c in shapes.cube().faces + 1]
+        (tmp_path / "box.obj").write_text("\n".join(lines))
+        session = showing()
+        session.show_model(open_dropped(tmp_path, lambda fraction: None))
+        session.choose("ground", False)
+        session.picture()
+        return session.frame.mask
+
+    plain = picture(1, 0)
+    assert 0.15 < plain.mean() < 0.6
+    assert (picture(size, offset) != plain).sum() <= 2
+
+
+def test_only_the_files_that_a_model_names_complete_it(tmp_path):
+    (tmp_path / "a.obj").write_text("mtllib A.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n")
+    model = open_dropped(tmp_path, lambda fraction: None)
+    assert model.warnings[0].startswith("a.obj: ")
+    assert model.is_completed_by(["stuff/a.MTL", "readme.txt"])
+    assert not model.is_completed_by(["a.mtl", "b.obj"])
+    assert not model.is_completed_by(["b.fbx"])

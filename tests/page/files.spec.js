@@ -1,0 +1,161 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import zlib from "node:zlib";
+import { ballObj } from "../../bench/generated.js";
+import { PYTHON } from "../../scripts/project.js";
+import { expect, test } from "./fixtures.js";
+
+const OBJ =
+  "mtllib card.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt .5 .5\nusemtl ink\nf 1/1 2/1 3/1 4/1\n";
+const MTL = "newmtl ink\nKd 1 1 1\nmap_Kd ink.png\n";
+const INK = [200, 90, 30];
+
+/** A one-pixel PNG that claims a linear gamma, which a colour-managing decoder would act on. */
+function png(rgba) {
+  const chunk = (type, data) => {
+    const bytes = Buffer.concat([
+      Buffer.alloc(4),
+      Buffer.from(type),
+      Buffer.from(data),
+      Buffer.alloc(4),
+    ]);
+    bytes.writeUInt32BE(data.length);
+    bytes.writeUInt32BE(zlib.crc32(bytes.subarray(4, -4)), bytes.length - 4);
+    return bytes;
+  };
+  return Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
+    chunk("IHDR", [0, 0, 0, 1, 0, 0, 0, 1, 8, 6, 0, 0, 0]),
+    chunk("gAMA", [0, 1, 0x86, 0xa0]),
+    chunk("IDAT", zlib.deflateSync(Buffer.from([0, ...rgba]))),
+    chunk("IEND", []),
+  ]);
+}
+
+async function unlitColor(app) {
+  await app.control("Shading").selectOption("Unlit");
+  await app.settled();
+  return app.pixel(0.5, 0.5);
+}
+
+function writeFolder(folder) {
+  fs.mkdirSync(path.join(folder, "maps"), { recursive: true });
+  fs.writeFileSync(path.join(folder, "card.obj"), OBJ);
+  fs.writeFileSync(path.join(folder, "card.mtl"), MTL.replace("ink.png", "maps/ink.png"));
+  fs.writeFileSync(path.join(folder, "maps/ink.png"), png([...INK, 255]));
+  return folder;
+}
+
+test("missing files are named, and can be dropped afterwards", async ({ app }) => {
+  const alert = app.page.getByRole("alert");
+  await app.drop({ "card.obj": OBJ });
+  await expect(app.control("Simulation")).toHaveValue("model");
+  await expect(app.control("Sample")).toHaveValue("card.obj");
+  await expect(app.page.locator("#frame-triangles")).toHaveText("2 triangles");
+  await expect(alert).toContainText(/^card\.obj: .*card\.mtl/);
+  await app.drop({ "card.mtl": MTL });
+  await expect(alert).toContainText("ink.png");
+  await app.drop({ "ink.png": png([...INK, 255]) });
+  await expect(alert).toHaveCount(0);
+  expect(await unlitColor(app)).toEqual(INK);
+});
+
+test("a folder and a zip open through the pickers", async ({ app }, testInfo) => {
+  const folder = writeFolder(testInfo.outputPath("card"));
+  execFileSync(PYTHON, ["-m", "zipfile", "--create", `${folder}.zip`, folder]);
+  for (const [button, chosen, name] of [
+    ["Open folder", folder, "card.obj"],
+    ["Open files", `${folder}.zip`, "card.zip"],
+  ]) {
+    const [picker] = await Promise.all([
+      app.page.waitForEvent("filechooser"),
+      app.button(button).click(),
+    ]);
+    await picker.setFiles(chosen);
+    await expect(app.control("Sample")).toHaveValue(name);
+    expect(await unlitColor(app)).toEqual(INK);
+  }
+});
+
+test("a dropped folder opens", async ({ app }, testInfo) => {
+  const devtools = await app.page.context().newCDPSession(app.page);
+  const data = {
+    items: [],
+    files: [writeFolder(testInfo.outputPath("card"))],
+    dragOperationsMask: 1,
+  };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  }
+  await expect(app.control("Sample")).toHaveValue("card.obj");
+  expect(await unlitColor(app)).toEqual(INK);
+});
+
+test("texels arrive as stored, also where they are transparent", async ({ app }) => {
+  await app.drop({ "card.obj": OBJ, "card.mtl": MTL, "ink.png": png([...INK, 2]) });
+  const texel = await app.inPython(
+    "session.shot.models[0].mesh.materials[0].texture.image[0, 0].tolist()",
+  );
+  expect(texel).toEqual([...INK, 2]);
+});
+
+test("an STL opens", async ({ app }) => {
+  const facet =
+    "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet";
+  expect(
+    (await app.drop({ "part.stl": `solid a\n${facet}\nendsolid a\n` })).covered,
+  ).toBeGreaterThan(0.05);
+  await expect(app.page.locator("#frame-triangles")).toHaveText("1 triangle");
+});
+
+test("a failed load says why, as text, and leaves the scene", async ({ app }) => {
+  const before = await app.picture();
+  expect(await app.drop({ "<b>bad.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n" })).toEqual(before);
+  await expect(app.page.getByRole("alert")).toContainText(/^<b>bad\.obj, line 4: /);
+  expect(await app.drop({ "scene.fbx": "Kaydara" })).toEqual(before);
+  await expect(app.page.getByRole("alert")).toContainText("FBX");
+});
+
+test("a long load shows progress, and cancelling leaves the scene", async ({ app }, testInfo) => {
+  const before = await app.picture();
+  fs.writeFileSync(testInfo.outputPath("big.obj"), ballObj(1_500_000));
+  // The load may be over before Playwright has found the button, so the page itself presses it.
+  const cancelled = app.page.waitForFunction(() => {
+    const isUnderWay =
+      !document.querySelector("#activity").hidden && document.querySelector("progress").value > 0;
+    if (isUnderWay) document.querySelector("#activity button").click();
+    return isUnderWay;
+  });
+  await app.page.locator("#files").setInputFiles(testInfo.outputPath("big.obj"));
+  await cancelled;
+  expect(await app.loaded()).toEqual(before);
+  await expect(app.control("Simulation")).toHaveValue("cube");
+});
+
+test("a scene takes pasted and dropped text, refuses bad input, and offers downloads", async ({
+  app,
+}) => {
+  const population = app.page.locator("#status div", { hasText: "Population" }).locator("dd");
+  await app.drop({ "glider.rle": "x = 3, y = 3\nbo$2bo$3o!\n" });
+  await expect(app.control("Simulation")).toHaveValue("life");
+  await expect(population).toHaveText("5");
+
+  await app.page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "x = 3, y = 1\n3o!");
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  await expect(population).toHaveText("3");
+
+  await app.control("Rule").fill("nonsense");
+  await app.control("Rule").press("Enter");
+  await expect(app.page.getByRole("alert")).toContainText("nonsense");
+  await expect(app.control("Rule")).toHaveValue("B3/S23");
+
+  const [download] = await Promise.all([
+    app.page.waitForEvent("download"),
+    app.button("Export RLE").click(),
+  ]);
+  expect(fs.readFileSync(await download.path(), "utf8")).toContain("3o!");
+});

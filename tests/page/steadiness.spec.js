@@ -1,0 +1,95 @@
+import fs from "node:fs";
+import path from "node:path";
+import { serve } from "../../scripts/serve.js";
+import { App, expect, test } from "./fixtures.js";
+
+test("a poster shows at once; a failed start says why and can be retried", async ({
+  freshApp: app,
+}) => {
+  const { page } = app;
+  const held = [];
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.route("**/pyodide.asm.wasm", (route) => held.push(route));
+  await page.goto(app.site);
+  await expect(page.locator("body")).toHaveAttribute("data-state", "loading");
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await expect(page.locator(".poster")).toHaveJSProperty("naturalWidth", 1800);
+  await expect(app.control("Wireframe")).toBeVisible();
+
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].fulfill({ status: 503 });
+  await expect(page.locator("body")).toHaveAttribute("data-state", "error");
+  await expect(page.getByRole("alert")).toContainText(/pyodide\.asm\.wasm.*503/);
+
+  await page.unrouteAll();
+  await app.button("Retry").click();
+  await app.running();
+  expect((await app.picture()).covered).toBeGreaterThan(0.1);
+  await expect(app.button("Play"), "reduced motion starts paused").toBeVisible();
+});
+
+test("a second visit works offline, and a new deployment is picked up", async ({
+  page,
+}, testInfo) => {
+  const site = testInfo.outputPath("site");
+  fs.cpSync(process.env.RASTERLAB_SITE, site, { recursive: true });
+  const server = await serve(site);
+  const app = new App(page, server.url);
+  const requested = [];
+  page.context().on("request", (request) => requested.push(request.url()));
+  await app.open();
+  await app.button("Pause").click();
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  expect(requested.filter((url) => url.includes("trimesh"))).toEqual([]);
+
+  server.close();
+  await page.reload();
+  await app.running();
+  expect((await app.picture()).covered).toBeGreaterThan(0.1);
+
+  const index = path.join(site, "index.html");
+  fs.writeFileSync(index, fs.readFileSync(index, "utf8").replace("<title>", "<title>new "));
+  const again = await serve(site, Number(new URL(server.url).port));
+  await page.reload();
+  await expect(page).toHaveTitle(/^new /);
+  again.close();
+});
+
+test("the picture survives the heap's growth", async ({ app }) => {
+  const before = await app.picture();
+  const heap = () => app.worker.evaluate(() => self.pyodide._module.HEAPU8.length);
+  const size = await heap();
+  await app.inPython(`len(bytearray(${size}))`);
+  expect(await heap()).toBeGreaterThan(size);
+  await app.button("Reset view").click();
+  expect(await app.settled()).toEqual(before);
+});
+
+const BREAKAGES = {
+  "running out of memory": {
+    code: "[bytearray(2**31 - 2**20) for _ in range(3)]",
+    message: "out of memory",
+  },
+  "a crash": { code: "__import__('os').abort()", message: "restarted" },
+  "an endless loop": { code: "all(iter(lambda: 1, 0))" },
+};
+for (const [name, { code, message }] of Object.entries(BREAKAGES)) {
+  test(`after ${name} the worker restarts with the model and settings`, async ({ app }) => {
+    await app.drop({ "own.obj": "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n" });
+    await app.control("Wireframe").check();
+    await app.page.evaluate(() => (window.playground.extras.note = "kept"));
+    const before = await app.drag(30, 10);
+    const broken = app.worker;
+    await app.inPython(`setattr(session, "draw", lambda shot: ${code})`);
+    await app.page.evaluate(() => window.playground.call("redraw"));
+    if (message) await expect(app.page.getByRole("alert")).toContainText(message);
+    else await app.button("Stop").click();
+    await expect.poll(() => app.worker !== broken).toBe(true);
+    await app.running();
+    expect(await app.settled()).toEqual(before);
+    await expect(app.control("Sample")).toHaveValue("own.obj");
+    expect((await app.state()).extras.note).toBe("kept");
+    // Pyodide reports its own death on the console.
+    if (name === "a crash") app.problems.length = 0;
+  });
+}

@@ -1,0 +1,140 @@
+// Files and text that the user drops, picks or pastes. Nothing here uses the network.
+import { byId, takesText } from "./dom.js";
+import { Interrupted } from "./engine.js";
+import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
+
+/**
+ * @typedef {{path: string, file: File}} Dropped
+ * @typedef {import("./playground.js").Playground} Playground
+ */
+
+const MOST_FILES = 10_000;
+const MOST_TEXT_BYTES = 32 * 2 ** 20;
+/** A library's parser may not pause to notice a cancel. Then the worker has to go. */
+const MS_UNTIL_FORCED_CANCEL = 4000;
+
+/** @param {FileSystemEntry} entry @param {Dropped[]} found */
+async function collect(entry, found) {
+  if (found.length > MOST_FILES) return;
+  if (entry.isFile) {
+    const fileEntry = /** @type {FileSystemFileEntry} */ (entry);
+    const file = await new Promise((resolve, reject) => fileEntry.file(resolve, reject));
+    found.push({ path: entry.fullPath.slice(1), file });
+    return;
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return;
+    for (const child of batch) await collect(child, found);
+  }
+}
+
+/** @param {Iterable<File>} files @returns {Dropped[]} */
+const listed = (files) =>
+  [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+
+/** @param {DataTransfer} transfer */
+async function droppedFiles(transfer) {
+  const folders = [...transfer.items].map((item) => item.webkitGetAsEntry());
+  if (!folders.some((entry) => entry?.isDirectory)) return listed(transfer.files);
+  /** @type {Dropped[]} */
+  const found = [];
+  for (const entry of folders) if (entry) await collect(entry, found);
+  return found;
+}
+
+/** @param {Playground} playground @param {Dropped[]} files */
+async function openModel(playground, files) {
+  const label = `Reading ${files.length === 1 ? files[0].path : `${files.length} files`}`;
+  const ticket = URL.createObjectURL(new Blob());
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let force;
+  const cancel = () => {
+    URL.revokeObjectURL(ticket);
+    playground.onLoadProgress = () => showProgress("Cancelling");
+    playground.onLoadProgress(0);
+    force = setTimeout(() => playground.restart("request"), MS_UNTIL_FORCED_CANCEL);
+  };
+  playground.onLoadProgress = (done) => showProgress(label, done, { label: "Cancel", act: cancel });
+  playground.onLoadProgress(0);
+  dismiss("load", "warning");
+  try {
+    const paths = files.map(({ path }) => path);
+    const kept = (await playground.call("completes_model", paths)) ? playground.files : [];
+    const all = [...new Map([...kept, ...files].map((each) => [each.path, each])).values()];
+    const reply = await playground.ask({ method: "open_model", args: [all, ticket] });
+    hideProgress();
+    if (reply.error !== undefined) return notify("load", "error", reply.error);
+    if (!reply.result) return;
+    playground.files = all;
+    const add = { label: "Add files", act: () => byId("files").click() };
+    if (reply.result.warnings.length) notify("load", "warning", reply.result.warnings, add);
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+  } finally {
+    clearTimeout(force);
+    URL.revokeObjectURL(ticket);
+    playground.onLoadProgress = undefined;
+  }
+}
+
+/** @param {Playground} playground @param {Dropped[]} files */
+async function openFiles(playground, files) {
+  if (files.length === 0) return notify("load", "error", "There are no files in that folder.");
+  if (files.length > MOST_FILES) {
+    return notify("load", "error", `That is more than ${MOST_FILES.toLocaleString("en")} files.`);
+  }
+  const [{ file }] = files;
+  if (files.length > 1 || !(await playground.attempt("reads_as_text", file.name))) {
+    return openModel(playground, files);
+  }
+  if (file.size > MOST_TEXT_BYTES) {
+    return notify("load", "error", `${file.name} is over ${MOST_TEXT_BYTES / 2 ** 20} MB.`);
+  }
+  await playground.attempt("open_text", await file.text(), file.name);
+}
+
+/** @param {Playground} playground */
+export function setUpFiles(playground) {
+  let earlier = Promise.resolve();
+  /** @param {Dropped[] | Promise<Dropped[]>} files */
+  const open = (files) => {
+    earlier = Promise.all([files, earlier])
+      .then(([found]) => openFiles(playground, found))
+      .catch((error) => notify("load", "error", `That could not be read. ${error.message}`));
+  };
+  /** @param {DataTransfer | null} transfer @param {EventTarget | null} target */
+  const receive = (transfer, target) => {
+    const text = transfer?.getData("text/plain");
+    if (transfer?.files.length) open(droppedFiles(transfer));
+    else if (text && !takesText(target) && playground.layout.fileTypes.length) {
+      playground.attempt("open_text", text, "");
+    }
+  };
+
+  for (const kind of ["files", "folder"]) {
+    const picker = byId(kind);
+    byId(`open-${kind}`).onclick = () => picker.click();
+    picker.onchange = () => {
+      if (picker.files.length) open(listed(picker.files));
+      picker.value = "";
+    };
+  }
+  addEventListener("dragover", (event) => {
+    const hasFiles = event.dataTransfer?.types.includes("Files");
+    if (hasFiles || !takesText(event.target)) event.preventDefault();
+    document.body.classList.toggle("dropping", hasFiles);
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    if (event.defaultPrevented) return;
+    if (event.dataTransfer?.files.length || !takesText(event.target)) event.preventDefault();
+    receive(event.dataTransfer, event.target);
+  });
+  addEventListener("paste", (event) => {
+    if (!takesText(event.target)) receive(event.clipboardData, event.target);
+  });
+}

@@ -1,0 +1,21 @@
+/** Facts that scripts/build.js writes into the bundles. */
+declare const BUILD: {
+  // The page:
+  worker: string;
+  report: import("./playground.js").Report;
+  // The worker, with URLs relative to its own:
+  pyodide: string;
+  wheels: Record<string, string>;
+  onDemand: string[];
+  startBytes: number;
+  // The service worker:
+  version: string;
+  files: string[];
+};
+
+/** Left in reach of the console, the tests and the benchmarks. */
+interface Window {
+  playground: import("./playground.js").Playground;
+  /** In the worker. */
+  pyodide: any;
+}
