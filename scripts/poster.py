@@ -1,4 +1,4 @@
-"""What the page shows before Python has started: `poster.py FOLDER` writes a picture and controls."""
+"""What the page shows until Python starts: `poster.py FOLDER` writes a picture and controls."""
 
 import json
 import sys
