@@ -1,0 +1,176 @@
+"""Loops and memory accesses, against plain Python and against each other."""
+
+import numpy as np
+import pytest
+from fusing import assert_same_both_ways
+
+from rasterlab.fuser import (
+    each,
+    fused,
+    indices,
+    only,
+    only_where,
+    primitives,
+    put,
+    runs,
+    scatter_add,
+    scatter_max,
+    spread,
+    take,
+    take_consecutive,
+    take_row,
+)
+
+DTYPES = (np.int32, np.int64, np.float32, np.float64)
+LENGTHS = (0, 1, 2, 3, 4, 5, 11, 64)
+
+
+@pytest.fixture(autouse=True)
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(primitives, "CHUNK", 7)
+
+
+def wild_indices(rng, count, rows):
+    index = rng.integers(-3, rows + 3, count)
+    extremes = rng.choice([-(2**31), 2**31 - 1, 2**30, 2**28], count)
+    return np.where(rng.random(count) < 0.2, extremes, index).astype(np.int32)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("columns", [1, 3, 4, 6, 9])
+def test_rows_are_clamped(dtype, columns):
+    @fused
+    def gather(out, fixed, table, index, one):
+        for i in each(out):
+            put(out, i, take_row(table, take(index, i)))
+            put(fixed, i, take_row(table, one))
+
+    rng = np.random.default_rng(1)
+    for count in LENGTHS:
+        table = rng.integers(1, 99, (count % 5 + 1, columns)).astype(dtype)
+        index = wild_indices(rng, count, len(table))
+        blank = np.zeros((count, columns), dtype)
+        out, fixed = assert_same_both_ways(gather, [blank, blank], table, index, 99)
+        assert (out == table[np.clip(index, 0, len(table) - 1)]).all()
+        assert (fixed == table[-1]).all()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_runs_of_memory_stop_at_both_ends(dtype):
+    @fused
+    def shift(read, written, source, offset):
+        for i in each(read):
+            put(read, i, take(source, indices(i) + offset))
+            put(written, indices(i) - offset, 7)
+
+    for rows in LENGTHS[1:]:
+        for offset in (-9, -2, 0, 1, 6):
+            source = np.arange(rows).astype(dtype)
+            blanks = [np.zeros(13, dtype), np.zeros(rows, dtype)]
+            read, written = assert_same_both_ways(shift, blanks, source, offset)
+            assert read.tolist() == [min(max(i + offset, 0), rows - 1) for i in range(13)]
+            assert written.tolist() == [7 * (0 <= i + offset < 13) for i in range(rows)]
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_consecutive_elements(count):
+    @fused
+    def windows(out, table, start):
+        for i in each(out):
+            put(out, i, take_consecutive(table, take(start, i), count))
+
+    table, start = np.arange(9, dtype=np.int32), wild_indices(np.random.default_rng(2), 33, 9)
+    (out,) = assert_same_both_ways(windows, [np.zeros((33, count), np.int32)], table, start)
+    assert (out == np.clip(start, 0, 9 - count)[:, None] + np.arange(count)).all()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("write", [put, scatter_max, scatter_add])
+def test_scatters_follow_the_order_and_never_leave_their_array(dtype, write):
+    @fused
+    def scatter(table, write, index, values):
+        for i in each(index):
+            write(table, take(index, i), take(values, i))
+
+    merge = {put: lambda _, new: new, scatter_max: max, scatter_add: lambda old, new: old + new}
+    rng = np.random.default_rng(3)
+    for count in LENGTHS:
+        for rows in (0, 1, 6):
+            index, values = wild_indices(rng, count, rows), rng.integers(-9, 9, count).astype(dtype)
+            wanted = [0] * rows
+            for at, value in zip(index.tolist(), values.tolist(), strict=True):
+                if 0 <= at < rows:
+                    wanted[at] = merge[write](wanted[at], value)
+            (table,) = assert_same_both_ways(scatter, [np.zeros(rows, dtype)], write, index, values)
+            assert table.tolist() == wanted
+            padded = np.zeros(rows + 16, dtype)
+            scatter(padded[8 : 8 + rows], write, index, values)
+            assert padded.tolist() == [0] * 8 + wanted + [0] * 8
+
+
+def test_nested_loops_match_python_loops():
+    @fused
+    def nest(sums, peaks, start, stop, weight):
+        for i in each(start):
+            for keep in only(take(weight, i) > 0.2):
+                kept = keep(i)
+                for of_outer, j in spread(take(start, kept), take(stop, kept)):
+                    scale = of_outer(take(weight, kept))
+                    for of_inner, k in spread(0, j):
+                        scatter_add(sums, k, of_inner(j) * 100 + of_inner(of_outer(kept)))
+                        scatter_max(peaks, k, of_inner(scale) * k)
+
+    rng = np.random.default_rng(4)
+    for count in LENGTHS:
+        start, stop = rng.integers(-2, 20, (2, count)).astype(np.int32)
+        weight = rng.random(count)
+        sums, peaks = np.zeros(15, np.int32), np.zeros(15)
+        got = assert_same_both_ways(nest, [sums, peaks], start, stop, weight)
+        for i in np.flatnonzero(weight > 0.2):
+            for j in range(start[i], stop[i]):
+                for k in range(min(j, 15)):
+                    sums[k] += j * 100 + i
+                    peaks[k] = max(peaks[k], weight[i] * k)
+        assert (got[0] == sums).all()
+        assert (got[1] == peaks).all()
+
+
+def test_runs_and_skipped_work_change_no_result():
+    @fused
+    def look_up(out, index, table):
+        for i in each(out):
+            one_per_run, per_element = runs(take(index, i))
+            value = per_element(take(table, one_per_run) * 2)
+            (value,) = only_where(value > 9, lambda keep, v=value: (-keep(v),), (value,))
+            put(out, i, value)
+
+    rng = np.random.default_rng(5)
+    index = np.repeat([0, *rng.integers(0, 9, 39)], [9, *rng.integers(1, 14, 39)]).astype(np.int32)
+    table = np.arange(1.0, 10.0)
+    (out,) = assert_same_both_ways(look_up, [np.zeros(len(index))], index, table)
+    assert (out == np.where(table * 2 > 9, -table * 2, table * 2)[index]).all()
+
+
+def test_a_read_after_a_write_sees_it():
+    @fused
+    def twice(out):
+        for i in each(out):
+            put(out, i, take(out, i) + 1)
+            put(out, i, take(out, i) * 3)
+
+    assert assert_same_both_ways(twice, [np.ones(6, np.int32)])[0].tolist() == [6] * 6
+
+
+def test_strided_arrays_and_empty_tables():
+    @fused
+    def copy(out, source):
+        for i in each(out):
+            put(out, i, take(source, indices(i)))
+
+    out = np.zeros(10)
+    copy(out[::2], np.arange(5.0))
+    assert out.tolist() == [0, 0, 1, 0, 2, 0, 3, 0, 4, 0]
+    copy(out, np.arange(20.0)[::-2])
+    assert out.tolist() == list(range(19, 0, -2))
+    with pytest.raises(IndexError):
+        copy(out, np.zeros(0))
