@@ -15,7 +15,7 @@ const WINDOWS = [
   { width: 1111, height: 777 },
 ];
 /** How far each figure may rise from the end of the warm-up to the end of the run. */
-const SLACK = { "wasm MiB": 0, "Python blocks": 5000, "page MiB": 2, "worker MiB": 2, proxies: 0 };
+const SLACK = { "wasm MiB": 0, "Python objects": 5000, "page MiB": 2, "worker MiB": 2, proxies: 0 };
 
 /** Ask a worker's own debugger; Playwright offers that only for pages.
  * @param {import("./driver.js").Browser} browser */
@@ -49,17 +49,17 @@ async function checkUp(page, browser) {
   const settings = { playing: false, resolution: "640 × 480" };
   await show(page, { scene: "model", values: { sample: "Porcelain teapot" }, settings });
   const picture = await page.locator("#view").evaluate((canvas) => Object(canvas).toDataURL());
-  const [blocks, proxies] = await page
+  const [objects, proxies] = await page
     .workers()[0]
     .evaluate(() => [
-      self.pyodide.runPython("import gc, sys; gc.collect(); sys.getallocatedblocks()"),
+      self.pyodide.runPython("import gc; gc.collect(); len(gc.get_objects())"),
       self.pyodide._module.pyproxy_alloc_map.size,
     ]);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("HeapProfiler.collectGarbage");
   const figures = {
     "wasm MiB": await pythonMegabytes(page),
-    "Python blocks": blocks,
+    "Python objects": objects,
     "page MiB": (await devtools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20,
     "worker MiB": (await workerHeapBytes(browser)) / 2 ** 20,
     proxies,
