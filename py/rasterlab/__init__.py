@@ -1,6 +1,43 @@
-"""A 3D graphics pipeline in pure Python and numpy."""
+"""A 3D graphics pipeline in pure Python and numpy.
 
+import rasterlab as rl
+frame = rl.render(rl.load("model.obj"))
+frame.save("model.png")  # and frame.depth, frame.mask, ...
+"""
+
+from .camera import Camera
+from .formats import LoadError, LoadWarning, from_trimesh, load
+from .frame import Frame
+from .light import DirectionalLight, PointLight
 from .material import Material, Texture
+from .matrices import rotate, scale, translate
 from .mesh import Mesh
+from .model import Model
+from .pipeline.deform import Vertex
+from .pipeline.fragment import Fragment
+from .rendering import EmptyPictureWarning, render
+from .shader import Shader, ShaderError
 
-__all__ = ["Material", "Mesh", "Texture"]
+__all__ = [
+    "Camera",
+    "DirectionalLight",
+    "EmptyPictureWarning",
+    "Fragment",
+    "Frame",
+    "LoadError",
+    "LoadWarning",
+    "Material",
+    "Mesh",
+    "Model",
+    "PointLight",
+    "Shader",
+    "ShaderError",
+    "Texture",
+    "Vertex",
+    "from_trimesh",
+    "load",
+    "render",
+    "rotate",
+    "scale",
+    "translate",
+]

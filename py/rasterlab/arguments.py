@@ -98,6 +98,13 @@ def positive(name: str, given: Any, below: float = math.inf) -> float:
     return float(given)
 
 
+def amounts(name: str, given: Any) -> RGB:
+    """One amount of linear light, or one each for red, green and blue, as three."""
+    listed = [given] * 3 if isinstance(given, Real) else numbers(name, given, (3,)).tolist()
+    red, green, blue = (within(name, amount, 0) for amount in listed)
+    return red, green, blue
+
+
 def whole(name: str, given: Any, low: int, high: int) -> int:
     """`given` as an int from `low` to `high`."""
     if not (isinstance(given, int | Integral) and low <= int(given) <= high):

@@ -119,9 +119,9 @@ class Material:
         *rgb, alpha = arguments.rgba("color", color)
         vars(self).update(
             color=tuple(rgb),
-            specular=_light("specular", specular),
+            specular=arguments.amounts("specular", specular),
             shininess=arguments.within("shininess", shininess, 0),
-            emission=_light("emission", emission),
+            emission=arguments.amounts("emission", emission),
             opacity=arguments.within("opacity", opacity, 0, 1) * alpha,
             texture=_texture(texture),
             opacity_map=_texture(opacity_map),
@@ -130,11 +130,6 @@ class Material:
             alpha_cutoff=arguments.within("alpha_cutoff", alpha_cutoff, 0),
             name=name,
         )
-
-
-def _light(name: str, given: float | RGB) -> tuple[float, ...]:
-    amounts = np.broadcast_to(arguments.numbers(name, given, (), (3,)), 3)
-    return tuple(arguments.within(name, amount, 0) for amount in amounts.tolist())
 
 
 def _texture(given: Any) -> Texture | None:

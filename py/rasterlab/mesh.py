@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,7 +50,9 @@ class Mesh:
     material_ids: Array | None
     smoothing_groups: Array | None
     crease_angle: float
-    _derived: dict[tuple[str, str], Any]
+    _derived: dict[str, dict[Any, Any]]
+    _original: "Mesh | None" = None
+    """The mesh that this one is a changed copy of. They share one topology."""
 
     def __init__(
         self,
@@ -69,7 +71,7 @@ class Mesh:
         triangles = arguments.row_numbers("faces", faces, ("T", 3), len(positions), "vertices")
         if (count := len(triangles) or len(positions)) > MAX_TRIANGLES:
             raise ValueError(f"faces: wanted at most {MAX_TRIANGLES:,}, got {count:,}")
-        vars(self).update(vertices=positions, faces=triangles, _derived={})
+        vars(self).update(vertices=positions, faces=triangles, _derived=_nothing_derived())
         palette = _materials(materials) or (CLAY if colors is None else Material(),)
         per_face = (len(triangles),)
         if material_ids is not None:
@@ -102,17 +104,15 @@ class Mesh:
         shapes = [(*layout, width) for layout in layouts for width in widths]
         return arguments.frozen(tidy(arguments.numbers(name, given, *shapes)), np.float32)
 
-    @cached_property
+    @property
     def bounds(self) -> Array:
-        """(2, 3) the least and greatest finite coordinates of what is drawn; zeros if nothing is."""
-        is_drawn = np.ones(len(self.vertices), bool) if self.is_point_cloud else _is_used(self)
-        columns = self.vertices.T
-        for column in columns:
-            is_drawn = is_drawn & np.isfinite(column)
-        if not is_drawn.any():
-            return arguments.frozen(np.zeros((2, 3)), np.float64)
-        drawn = [column[is_drawn] for column in columns]
-        return arguments.frozen([[c.min() for c in drawn], [c.max() for c in drawn]], np.float64)
+        """(2, 3) the least and greatest finite coordinates that are drawn; zeros if none is."""
+        return _bounds(self)
+
+    @property
+    def radius(self) -> float:
+        """The distance from the middle of `bounds` to the farthest vertex that is drawn."""
+        return _radius(self)
 
     @property
     def is_point_cloud(self) -> bool:
@@ -146,19 +146,15 @@ class Mesh:
 
     def _changed(self, aspect: str, **fields: Any) -> "Mesh":
         changed = copy.copy(self)
-        still_true = {key: value for key, value in self._derived.copy().items() if key[0] != aspect}
-        vars(changed).update(fields, _derived=still_true)
-        if aspect != "shape":
-            vars(changed)["bounds"] = self.bounds
+        derived = {**self._derived, aspect: {}}  # the other aspects' results stay shared
+        vars(changed).update(fields, _derived=derived, _original=self._original or self)
         return changed
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"a Mesh never changes, so {name} can't be set: make a new Mesh")
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {**vars(self), "_derived": {}}
-        state.pop("bounds", None)
-        return state
+        return {**vars(self), "_derived": _nothing_derived()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -177,17 +173,40 @@ def derived_from(aspect: str) -> Callable[[Callable[[Mesh], Derived]], Callable[
     """
 
     def decorate(derive: Callable[[Mesh], Derived]) -> Callable[[Mesh], Derived]:
-        key = (aspect, derive.__qualname__)
-
         @wraps(derive)
         def remembered(mesh: Mesh) -> Any:
-            if key not in mesh._derived:
-                mesh._derived[key] = derive(mesh)
-            return mesh._derived[key]
+            results = mesh._derived[aspect]
+            if derive not in results:
+                results[derive] = derive(mesh._original or mesh if aspect == "topology" else mesh)
+            return results[derive]
 
         return remembered
 
     return decorate
+
+
+def _nothing_derived() -> dict[str, dict[Any, Any]]:
+    return {"topology": {}, "shape": {}, "paint": {}}
+
+
+@derived_from("shape")
+def _bounds(mesh: Mesh) -> Array:
+    drawn = _drawn_coordinates(mesh)
+    box = [drawn.min(axis=1), drawn.max(axis=1)] if drawn.size else np.zeros((2, 3))
+    return arguments.frozen(box, np.float64)
+
+
+@derived_from("shape")
+def _radius(mesh: Mesh) -> float:
+    offsets = _drawn_coordinates(mesh) - mesh.bounds.mean(axis=0)[:, None]
+    return float(np.sqrt((offsets * offsets).sum(axis=0).max(initial=0)))
+
+
+def _drawn_coordinates(mesh: Mesh) -> Array:
+    """(3, n) the finite vertices that are in use."""
+    coordinates = np.ascontiguousarray(mesh.vertices.T)
+    is_drawn = np.isfinite(coordinates).all(axis=0) & (mesh.is_point_cloud | _is_used(mesh))
+    return coordinates if is_drawn.all() else coordinates.compress(is_drawn, axis=1)
 
 
 @derived_from("topology")

@@ -87,7 +87,7 @@ def _outside_names(code: CodeType) -> tuple[tuple[str, int | None], ...]:
     lines: dict[str, int | None] = {}
     for step in _instructions(code):
         line = step.positions.lineno if step.positions else None
-        is_shared = step.opcode in dis.hasfree and step.argval in code.co_freevars
+        is_shared = step.opname.endswith("DEREF") and step.argval in code.co_freevars
         changes_state = step.opname == "STORE_GLOBAL" or (is_shared and "STORE" in step.opname)
         if changes_state or step.opname == "IMPORT_NAME" or step.argval == "random":
             raise Stateful(step.argval, code, line)

@@ -84,7 +84,7 @@ def only(is_wanted: Any) -> Iterator[Carry]:
         for bring_in in loops.if_any(is_wanted):
             yield _carry(bring_in)
     elif np.all(is_wanted):
-        yield lambda value: value
+        yield _carry(lambda value: value)
     elif len(kept := np.flatnonzero(is_wanted)):
         yield _carry(lambda value: value.take(kept))
 

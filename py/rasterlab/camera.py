@@ -1,0 +1,244 @@
+"""Cameras: where the picture is taken from, and through what lens."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import arguments, matrices
+from .arguments import Array
+from .model import SceneLike, bounds_of, models_of
+
+_OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])
+"""OpenCV's camera has y down and looks along +z; ours has y up and looks along -z."""
+
+_NEAREST_FITTED = 1e-9
+"""As a share of the far distance. The z-buffer holds 1/w as a float, so this costs no precision."""
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Make one with `look_at`, `orthographic`, `orbit`, `framing`, `from_opencv` or `from_pose`.
+
+    `near` and `far` are distances along the view axis in scene units. Left as None, they are
+    fitted to the scene at each render, so that nothing in front of the camera is cut away.
+    """
+
+    view: Array
+    """(4, 4) from the world to view space: x right, y up, looking along -z."""
+    fov: float | None = None
+    height: float | None = None
+    intrinsics: Array | None = None
+    near: float | None = None
+    far: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.fov is not None:
+            arguments.positive("fov", self.fov, below=180)
+        if self.height is not None:
+            arguments.positive("height", self.height)
+        if self.near is not None:
+            (arguments.positive if self.is_perspective else arguments.within)("near", self.near)
+        if self.far is not None and arguments.positive("far", self.far) <= (self.near or 0):
+            raise ValueError(f"far: wanted more than near ({self.near}), got {self.far}")
+
+    @classmethod
+    def look_at(
+        cls,
+        eye: ArrayLike,
+        target: ArrayLike,
+        up: ArrayLike = (0, 1, 0),
+        fov: float = 45,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """A perspective camera at `eye`. `fov` is the vertical field of view in degrees."""
+        return cls(matrices.look_at(eye, target, up), fov=fov, near=near, far=far)
+
+    @classmethod
+    def orthographic(
+        cls,
+        eye: ArrayLike,
+        target: ArrayLike,
+        up: ArrayLike = (0, 1, 0),
+        height: float = 2.0,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """A camera with parallel rays, whose picture is `height` scene units tall."""
+        return cls(matrices.look_at(eye, target, up), height=height, near=near, far=far)
+
+    @classmethod
+    def orbit(
+        cls,
+        target: ArrayLike,
+        distance: float,
+        azimuth: float = 30,
+        elevation: float = 20,
+        *,
+        up: ArrayLike = (0, 1, 0),
+        fov: float = 45,
+        orthographic: bool = False,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """A camera `distance` from `target`. Angles are degrees.
+
+        Azimuth 0 looks from the front, which is +z (or -y when z is up), and 90 from the right.
+        Elevation 90 looks down. Orthographic, it shows as much at the target as `fov` would.
+        """
+        axis = arguments.direction("up", up)
+        front = (0, -axis[2], 0) if abs(axis[2]) > 0.5 else (0, 0, 1)
+        level = matrices.look_at((0, 0, 0), axis * (front @ axis) - front, axis)
+        view = (
+            matrices.translate((0, 0, -arguments.positive("distance", distance)))
+            @ matrices.rotate((1, 0, 0), arguments.within("elevation", elevation))
+            @ matrices.rotate((0, 1, 0), -arguments.within("azimuth", azimuth))
+            @ level
+            @ matrices.translate(-arguments.point("target", target))
+        )
+        if orthographic:
+            return cls(view, height=2 * distance * _half_tangent(fov), near=near, far=far)
+        return cls(view, fov=fov, near=near, far=far)
+
+    @classmethod
+    def framing(
+        cls,
+        scene: SceneLike,
+        aspect: float = 4 / 3,
+        azimuth: float = 30,
+        elevation: float = 20,
+        *,
+        up: ArrayLike = (0, 1, 0),
+        fov: float = 45,
+        orthographic: bool = False,
+    ) -> "Camera":
+        """An orbit camera that shows all of `scene` from any angle. `aspect` is width / height."""
+        centre, radius = bounding_sphere(scene)
+        narrowest = _half_tangent(fov) * min(arguments.positive("aspect", aspect), 1)
+        distance = 1.05 * (radius or 1) / math.sin(math.atan(narrowest))
+        return cls.orbit(
+            centre, distance, azimuth, elevation, up=up, fov=fov, orthographic=orthographic
+        )
+
+    @classmethod
+    def from_opencv(
+        cls,
+        K: ArrayLike,
+        R: ArrayLike,
+        t: ArrayLike,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """The camera that puts a world point X at pixel `K @ (R @ X + t)`, as OpenCV does.
+
+        Pixel (0, 0) is the centre of the top left pixel; render at the size that K was made for.
+
+        Args:
+            K: (3, 3) `[[fx, skew, cx], [0, fy, cy], [0, 0, 1]]`, in pixels.
+            R: (3, 3) rotation from the world to the camera, or OpenCV's rotation vector.
+            t: (3,) translation in scene units.
+        """
+        vectors = ((3,), (3, 1), (1, 3))
+        turn = arguments.numbers("R", R, (3, 3), *vectors, finite=True).astype(np.float64)
+        extrinsics = matrices.translate(arguments.numbers("t", t, *vectors, finite=True).ravel())
+        if turn.size == 9:
+            extrinsics[:3, :3] = _rotation("R", turn)
+        elif turn.any():
+            extrinsics @= matrices.rotate(turn.ravel(), math.degrees(np.linalg.norm(turn)))
+        return cls(_OPENCV_AXES @ extrinsics, intrinsics=_intrinsics(K), near=near, far=far)
+
+    @classmethod
+    def from_pose(
+        cls,
+        pose: ArrayLike,
+        *,
+        axes: str,
+        K: ArrayLike | None = None,
+        fov: float = 45,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """A camera from a (4, 4) or (3, 4) camera-to-world matrix, and `K` or else `fov`.
+
+        `axes` is `"opengl"` (y up, looking along -z: pyrender, Blender, NeRF) or `"opencv"`
+        (y down, looking along +z: COLMAP, Open3D). A pose can't tell which, so there is no default.
+        """
+        arguments.one_of("axes", axes, ("opengl", "opencv"))
+        to_world = np.eye(4)
+        to_world[:3] = arguments.numbers("pose", pose, (4, 4), (3, 4), finite=True)[:3]
+        _rotation("pose", to_world[:3, :3])
+        view = np.linalg.inv(to_world @ _OPENCV_AXES if axes == "opencv" else to_world)
+        camera = cls(view, fov=fov, near=near, far=far)
+        return camera if K is None else replace(camera, fov=None, intrinsics=_intrinsics(K))
+
+    @property
+    def is_perspective(self) -> bool:
+        return self.height is None
+
+    @property
+    def eye(self) -> Array:
+        """(3,) the camera's position in the world."""
+        return np.linalg.solve(self.view[:3, :3], -self.view[:3, 3])
+
+    def depth_range(self, bounds: Array) -> tuple[float, float]:
+        """Near and far, with those that were left open fitted around a (2, 3) box."""
+        *axis, offset = (-self.view[2]).tolist()
+        spans = [(a * lo, a * hi) for a, lo, hi in zip(axis, *bounds.tolist(), strict=True)]
+        nearest, farthest = (offset + sum(map(pick, spans)) for pick in (min, max))
+        margin = 0.01 * (math.dist(*bounds.tolist()) + abs(farthest)) or 1
+        far = self.far or max(farthest, self.near or 0, 0) + margin
+        if self.near is not None:
+            return float(self.near), float(far)
+        return max(min(nearest - margin, far / 2), far * _NEAREST_FITTED), float(far)
+
+    def projection(self, width: int, height: int, near: float, far: float) -> Array:
+        """(4, 4) from view space to OpenGL's clip space, for a picture of this size."""
+        if self.height is not None:
+            return matrices.orthographic(self.height, width / height, near, far)
+        matrix = matrices.perspective(self.fov or 90, width / height, near, far)
+        if self.intrinsics is not None:
+            # OpenCV numbers pixel centres; clip space runs from edge to edge, with y up.
+            to_ndc = [[2 / width, 0, 1 / width - 1], [0, -2 / height, 1 - 1 / height]]
+            matrix[:2, :3] = to_ndc @ self.intrinsics @ _OPENCV_AXES[:3, :3]
+        return matrix
+
+    def ray(self, x: float, y: float, width: int, height: int) -> tuple[Array, Array]:
+        """The origin and unit direction of the ray through a point, in pixels from the top left."""
+        to_world = np.linalg.inv(self.projection(width, height, 1, 2) @ self.view)
+        ends = [to_world @ (2 * x / width - 1, 1 - 2 * y / height, z, 1) for z in (-1, 1)]
+        first, second = (end[:3] / end[3] for end in ends)  # at depths 1 and 2
+        return 2 * first - second, (second - first) / np.linalg.norm(second - first)
+
+
+def bounding_sphere(scene: SceneLike) -> tuple[Array, float]:
+    """The centre of the scene's bounding box, and a radius around it that holds everything."""
+    models = models_of(scene)
+    centre, radius = bounds_of(models).mean(axis=0), 0.0
+    for model in (model for model in models if model.primitive_count):
+        linear, offsets = model.transforms[:, :3, :3], model.transforms[:, :3, 3]
+        distances = np.linalg.norm(
+            linear @ model.mesh.bounds.mean(axis=0) + offsets - centre, axis=1
+        )
+        stretches = np.linalg.norm(linear, ord=2, axis=(1, 2))
+        radius = max(radius, float((distances + stretches * model.mesh.radius).max()))
+    return centre, radius
+
+
+def _half_tangent(fov: float) -> float:
+    return math.tan(math.radians(arguments.positive("fov", fov, below=180)) / 2)
+
+
+def _rotation(name: str, matrix: Array) -> Array:
+    if np.abs(matrix @ matrix.T - np.eye(3)).max() > 0.01 or np.linalg.det(matrix) < 0:
+        raise ValueError(f"{name}: wanted a rotation, got a matrix that scales or mirrors")
+    return matrix
+
+
+def _intrinsics(given: ArrayLike) -> Array:
+    matrix = arguments.frozen(arguments.numbers("K", given, (3, 3), finite=True), np.float64)
+    if matrix[2].tolist() != [0, 0, 1] or min(matrix[0, 0], matrix[1, 1]) <= 0:
+        wanted = "[[fx, skew, cx], [0, fy, cy], [0, 0, 1]] with fx and fy above 0"
+        raise ValueError(f"K: wanted {wanted}, got {matrix.tolist()}")
+    return matrix

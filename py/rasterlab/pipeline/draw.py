@@ -1,0 +1,256 @@
+"""One picture, from models to pixels. `Drawing.picture` runs the stages in order."""
+
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..camera import Camera
+from ..light import STUDIO, DirectionalLight, Light
+from ..limits import MAX_TRANSPARENT_LAYERS
+from ..material import ALPHA_MODES, AlphaMode
+from ..model import Model, bounds_of
+from ..shader import Shader, faults_of
+from ..vec import Vec
+from . import composite, depth, ground, lines, shade, shadow
+from .deform import deformed
+from .fill import Fill
+from .fragment import Environment, Surface
+from .geometry import Geometry, geometries_of
+from .lighting import Lighting, Source
+from .normals import corner_normals, face_normals, faces_of
+from .options import Options
+from .setup import Triangles
+from .surface import paint_of, tangents_of
+from .view import SAMPLE_PATTERNS, View, Viewport
+
+
+class Drawing:
+    """The state of one render. It outlives the picture, so that a frame can look back into it."""
+
+    def __init__(self, models: list[Model], camera: Camera, options: Options) -> None:
+        self.options = options
+        self.timings: dict[str, float] = {}
+        self.is_empty = True
+        self._centre_keys: Array | None = None
+        with self._timed("vertex"):
+            self.models = [self._after_vertex_shader(model) for model in models]
+            self.bounds = bounds_of(self.models)
+            self.view = View.of(camera, self.bounds, options.width, options.height)
+            self.geometries = self._geometries(self.view, options.near_clip)
+            self.in_view = [g for g in self.geometries if not g.is_out_of_view and g.vertices]
+        with self._timed("clip"):
+            self.batches = _batches_of(self.in_view)
+        self.environment = Environment(
+            self.view.viewport,
+            self.view.rays,
+            Lighting(Vec(options.ambient), tuple(self._light_sources())),
+            options.uniforms,
+            options.perspective_correct,
+        )
+
+    def picture(self) -> Array:
+        """(H * W,) packed colours."""
+        options = self.options
+        first, *others = (
+            self._one_sample(Viewport(options.width, options.height, *position))
+            for position in SAMPLE_PATTERNS[options.samples]
+        )
+        if others:
+            with self._timed("resolve"):
+                composite.average_samples(first, tuple(others))
+        return first
+
+    def _one_sample(self, viewport: Viewport) -> Array:
+        options = self.options
+        environment = self.environment._replace(viewport=viewport)
+        fill = Fill(viewport, options.cull)
+        is_solid = options.wireframe in (False, "overlay")
+        surfaces = [entry for entry in self.batches if is_solid or entry[2].point_size]
+        blended = [entry for entry in surfaces if entry[1] == "blend"]
+
+        with self._timed("fill"):
+            opaque = [entry for entry in surfaces if entry[1] != "blend"]
+            keys = self.z_buffer(opaque, fill, environment, depth_test=options.depth_test)
+            self.is_empty = self.is_empty and not depth.is_anything_drawn(keys)
+            if options.samples == 1 and len(opaque) == len(self.batches):
+                self._centre_keys = keys
+        with self._timed("shade"):
+            colors = np.empty(viewport.size, np.int32)
+            shade.clear(colors, options.background)
+            if options.ground_up is not None:
+                floor = ground.ground_under(self.bounds, options.ground_up, self.view.rays.eye)
+                ground.draw_ground(colors, keys, floor, environment)
+            self._shade(colors, keys, opaque, environment, has_alpha=False)
+        if blended:
+            with self._timed("blend"):
+                self._blend(colors, keys, blended, fill, environment)
+        if options.wireframe:
+            with self._timed("lines"):
+                self._draw_lines(colors, fill, environment)
+        return colors
+
+    @property
+    def centre_keys(self) -> Array:
+        """The z-buffer at the pixel centres, in which transparent surfaces count as well."""
+        if self._centre_keys is None:
+            fill = Fill(self.view.viewport, self.options.cull)
+            self._centre_keys = self.z_buffer(
+                self.batches, fill, self.environment, depth_test=self.options.depth_test
+            )
+        return self._centre_keys
+
+    def z_buffer(
+        self,
+        batches: list["Batch"],
+        fill: Fill,
+        environment: Environment,
+        cut_out: tuple[AlphaMode, ...] = ("mask",),
+        depth_test: bool = True,
+    ) -> Array:
+        """Fill the batches. Those of the modes `cut_out` have holes where their alpha is low."""
+        keys = depth.empty_keys(fill.viewport)
+        for geometry, alpha_mode, batch in batches:
+            if alpha_mode in cut_out:
+                surface = self.surface(geometry, "unlit")
+                shade.keep_nearest_solid(keys, batch, fill, depth_test, surface, environment)
+            else:
+                depth.keep_nearest(keys, batch, fill, depth_test)
+        return keys
+
+    def surface(self, geometry: Geometry, shading: Any = None) -> Surface:
+        """A model's tables, with the normals that its shading, or the one given, needs."""
+        model, mesh = geometry.model, geometry.model.mesh
+        shading = shading or model.shading or self.options.shading
+        paint = paint_of(mesh, self.options.filter, self.options.textures)
+        clip, faces = geometry.vertices[0], faces_of(mesh)
+        surface = Surface(
+            clip, mesh.vertices, faces, geometry.first_id, geometry.instances, paint, model.colors
+        )
+        if shading == "unlit":
+            return surface
+        if mesh.is_point_cloud:  # points face the camera
+            return surface._replace(face_normals=np.float32([self.view.camera.view[2]]))  # type: ignore[arg-type]
+        is_smooth = shading != "flat"
+        return surface._replace(
+            normal_matrices=geometry.orientation[0],
+            face_normals=face_normals(mesh).normals,
+            corner_normals=corner_normals(mesh) if is_smooth else None,
+            tangents=tangents_of(mesh) if is_smooth and paint.normal_map else None,
+        )
+
+    def _shade(
+        self,
+        colors: Array,
+        keys: Array,
+        batches: list["Batch"],
+        environment: Environment,
+        has_alpha: bool,
+    ) -> None:
+        for geometry in dict.fromkeys(entry[0] for entry in batches):
+            shading = geometry.model.shading or self.options.shading
+            custom = shading.fragment if isinstance(shading, Shader) else None
+            is_unlit = shading == "unlit" or geometry.model.mesh.is_point_cloud
+            function = custom or (shade.unlit if is_unlit else shade.lit)
+            surface = self.surface(geometry)
+            with faults_of(custom):
+                shade.shade(
+                    colors, keys, geometry.pixels, surface, environment, function, has_alpha
+                )
+
+    def _blend(
+        self,
+        colors: Array,
+        opaque: Array,
+        batches: list["Batch"],
+        fill: Fill,
+        environment: Environment,
+    ) -> None:
+        glass = Vec(np.zeros((4, len(colors)), np.float32))
+        layer_colors = np.empty_like(colors)
+        layer = np.full_like(opaque, np.iinfo(np.int64).max)
+        for count in range(MAX_TRANSPARENT_LAYERS + 1):
+            in_front, layer = layer, depth.empty_keys(fill.viewport)
+            for _, _, batch in batches:
+                composite.peel(layer, batch, fill, in_front, opaque)
+            if not depth.is_anything_drawn(layer):
+                break
+            if count == MAX_TRANSPARENT_LAYERS:
+                message = f"transparent surfaces behind the first {count} at a pixel were left out"
+                warnings.warn(message, stacklevel=1)
+                break
+            self.is_empty = False
+            self._shade(layer_colors, layer, batches, environment, has_alpha=True)
+            composite.add_layer_behind(glass, layer, layer_colors)
+        composite.lay_glass_over(colors, glass)
+
+    def _draw_lines(self, colors: Array, fill: Fill, environment: Environment) -> None:
+        hiders = None
+        if self.options.wireframe is not True:
+            hiders = self.z_buffer(
+                self.batches, fill._replace(slope_bias=lines.SLOPE_BIAS), environment
+            )
+        ink = np.zeros(len(colors), np.float32)
+        for _, _, batch in self.batches:
+            if batch.point_size is None:
+                lines.ink_edges(ink, batch, fill, hiders, False)
+        self.is_empty = self.is_empty and not depth.is_anything_drawn(ink)
+        lines.paint_ink(colors, ink, Vec(self.options.line_color))
+
+    def _light_sources(self) -> Iterator[Source]:
+        eye, to_world = self.view.rays.eye, self.view.camera.view[:3, :3]
+        lights = self.options.lights
+        for light in STUDIO if lights is None else lights:
+            color = _linear_color(light)
+            if isinstance(light, DirectionalLight):
+                direction = (
+                    (light.direction @ to_world).tolist() if lights is None else light.direction
+                )
+                has_shadow = self.options.shadows and not light.is_fill
+                shadow_map = self._shadow_map(direction) if has_shadow else None
+                yield Source(color, -Vec(direction), False, light.is_fill, shadow_map)
+            else:
+                yield Source(color, light.position - eye, True, False)
+
+    def _shadow_map(self, direction: Any) -> shadow.ShadowMap:
+        with self._timed("shadow"):
+            view = shadow.light_view(direction, self.bounds, max(self.view.viewport[:2]))
+            batches = _batches_of([g for g in self._geometries(view) if not g.is_out_of_view])
+            fill = Fill(view.viewport, slope_bias=shadow.SLOPE_BIAS)
+            keys = self.z_buffer(
+                batches, fill, Environment(view.viewport, view.rays), ALPHA_MODES[1:]
+            )
+            return shadow.shadow_map(keys, view, self.view.rays.eye)
+
+    def _geometries(self, view: View, near_clip: bool = True) -> list[Geometry]:
+        return geometries_of(self.models, view, near_clip, self.options.point_size)
+
+    def _after_vertex_shader(self, model: Model) -> Model:
+        shading = model.shading or self.options.shading
+        if isinstance(shading, Shader) and shading.vertex:
+            return model.with_mesh(deformed(model.mesh, shading.vertex, self.options.uniforms))
+        return model
+
+    @contextmanager
+    def _timed(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.timings[stage] = self.timings.get(stage, 0) + 1000 * (time.perf_counter() - start)
+
+
+Batch = tuple[Geometry, AlphaMode, Triangles]
+
+
+def _batches_of(geometries: list[Geometry]) -> list[Batch]:
+    return [(geometry, *batch) for geometry in geometries for batch in geometry.batches]
+
+
+def _linear_color(light: Light) -> Vec:
+    return Vec(
+        light.intensity * (c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4)
+        for c in light.color
+    )

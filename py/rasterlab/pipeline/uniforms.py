@@ -1,0 +1,51 @@
+"""Values that a program hands to its shaders. They can change every frame at no cost."""
+
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from .. import arguments
+from ..material import Texture
+from ..vec import Vec
+from .texture import Atlas, Filter, atlas_of
+
+Uniforms = tuple[tuple[str, Any], ...]
+
+_DEFAULTS = {"time": 0.0, "pointer": (0.0, 0.0)}
+_atlases: WeakKeyDictionary[Texture, dict[Filter, Atlas]] = WeakKeyDictionary()
+
+
+class Inputs:
+    """What vertex and fragment shaders both see."""
+
+    def __init__(self, uniforms: Uniforms) -> None:
+        self.uniforms = dict(uniforms)
+
+    @property
+    def time(self) -> Any:
+        """`uniforms["time"]`: seconds."""
+        return self.uniforms["time"]
+
+    @property
+    def pointer(self) -> Any:
+        """`uniforms["pointer"]`: x and y."""
+        return self.uniforms["pointer"]
+
+
+def uniforms_of(given: Mapping[str, Any], filter: Filter) -> Uniforms:
+    """Numbers as float32, sequences as `Vec`s and textures as atlases."""
+    return tuple(
+        (name, _uniform(name, value, filter)) for name, value in {**_DEFAULTS, **given}.items()
+    )
+
+
+def _uniform(name: str, value: Any, filter: Filter) -> Any:
+    if isinstance(value, Texture):
+        atlases = _atlases.setdefault(value, {})
+        if filter not in atlases:
+            atlases[filter] = atlas_of([value], filter)
+        return atlases[filter]
+    numbers = arguments.numbers(f"uniforms[{name!r}]", value, (), ("n",)).astype(np.float32)
+    return Vec(numbers) if numbers.ndim else numbers[()]

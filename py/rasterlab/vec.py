@@ -1,0 +1,122 @@
+"""Small vectors with one array for each component, and the usual shader functions on them.
+
+`Vec((x, y, z))` of three arrays of length N stands for N vectors. Arithmetic and numpy's
+element-wise functions act on each component, and a plain number or array applies to all of them.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+
+def _componentwise(function: Callable[..., Any], *operands: Any, **options: Any) -> "Vec":
+    size = next(len(operand) for operand in operands if isinstance(operand, Vec))
+    columns = [part if isinstance(part, tuple | list) else (part,) * size for part in operands]
+    if any(len(column) != size for column in columns):
+        raise ValueError(f"vectors of {' and '.join(str(len(c)) for c in columns)} components meet")
+    return Vec(function(*parts, **options) for parts in zip(*columns, strict=True))
+
+
+def _forward(function: Callable[..., Any]) -> Any:
+    return lambda *operands: _componentwise(function, *operands)
+
+
+def _both_ways(function: Callable[..., Any]) -> tuple[Any, Any]:
+    return _forward(function), lambda self, other: _componentwise(function, other, self)
+
+
+def _component(index: int) -> Any:
+    return property(operator.itemgetter(index))
+
+
+class Vec(tuple[Any, ...]):
+    """A tuple of components, also named `x y z w` or `r g b a`."""
+
+    __slots__ = ()
+
+    x = r = _component(0)
+    y = g = _component(1)
+    z = b = _component(2)
+    w = a = _component(3)
+    xy = property(lambda self: Vec(self[:2]))
+    xyz = rgb = property(lambda self: Vec(self[:3]))
+
+    __add__, __radd__ = _both_ways(operator.add)
+    __sub__, __rsub__ = _both_ways(operator.sub)
+    __mul__, __rmul__ = _both_ways(operator.mul)
+    __truediv__, __rtruediv__ = _both_ways(operator.truediv)
+    __floordiv__, __rfloordiv__ = _both_ways(operator.floordiv)
+    __mod__, __rmod__ = _both_ways(operator.mod)
+    __pow__, __rpow__ = _both_ways(operator.pow)
+    __lt__, __gt__ = _both_ways(operator.lt)
+    __le__, __ge__ = _both_ways(operator.le)
+    __neg__ = _forward(operator.neg)
+    __abs__ = _forward(operator.abs)
+
+    def astype(self, dtype: Any) -> "Vec":
+        return Vec(component.astype(dtype) for component in self)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method != "__call__" or options or ufunc.signature:
+            return NotImplemented
+        return _componentwise(ufunc, *inputs)
+
+    def __array_function__(self, function: Any, _: Any, inputs: Any, options: Any) -> Any:
+        if function in (np.where, np.clip, np.round, np.zeros_like, np.ones_like):
+            return _componentwise(function, *inputs, **options)
+        # To the rest of numpy, this is an array with a row for each component.
+        arrays = [np.stack(np.broadcast_arrays(*i)) if isinstance(i, Vec) else i for i in inputs]
+        return function(*arrays, **options)
+
+
+def vec(*components: Any) -> Vec:
+    """`vec(1, 0.5, 0)`: a vector of numbers, arrays or both."""
+    return Vec(components)
+
+
+def dot(a: Iterable[Any], b: Iterable[Any]) -> Any:
+    """The dot product."""
+    return reduce(operator.add, (p * q for p, q in zip(a, b, strict=True)))
+
+
+def cross(a: Iterable[Any], b: Iterable[Any]) -> Vec:
+    """The right-handed cross product."""
+    (ax, ay, az), (bx, by, bz) = a, b
+    return vec(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+
+
+def length(a: tuple[Any, ...]) -> Any:
+    """The Euclidean length."""
+    return dot(a, a) ** 0.5
+
+
+def normalize(a: tuple[Any, ...]) -> Vec:
+    """`a` scaled to length 1. A zero vector stays zero."""
+    return Vec(a) * (1 / (dot(a, a) + 1e-36) ** 0.5)  # type: ignore[no-any-return]
+
+
+def transform(matrix: tuple[Any, ...], point: tuple[Any, ...]) -> Vec:
+    """An affine map of `point`. `matrix` lists its rows end to end, each one longer than `point`."""
+    size = len(point)
+    starts = range(0, len(matrix), size + 1)
+    return Vec(dot(matrix[i : i + size], point) + matrix[i + size] for i in starts)
+
+
+def mix(a: Any, b: Any, amount: Any) -> Any:
+    """`a` where `amount` is 0, `b` where it is 1, and a straight line between."""
+    a, b = (Vec(end) if isinstance(end, tuple | list) else end for end in (a, b))
+    return a + (b - a) * amount
+
+
+def smoothstep(low: Any, high: Any, x: Any) -> Any:
+    """0 up to `low`, 1 from `high`, and an S-curve between."""
+    t = np.clip((x - low) / (high - low), 0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def fract(x: Any) -> Any:
+    """The part after the point, from 0 up to 1."""
+    return x - np.floor(x)
