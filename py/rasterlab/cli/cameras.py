@@ -1,0 +1,78 @@
+"""From the view options to a camera."""
+
+import json
+import math
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from .. import Camera, Mesh
+from ..formats import LoadError
+from ..formats.source import read_file
+from ..formats.text import decode
+from ..scenes.base import SolidScene, Viewpoint
+from .options import AXES
+from .parsing import UsageError
+
+Tripod = Callable[[float], Camera]
+"""The camera, after a turn of some degrees around its subject."""
+
+_ORBIT = ("azimuth", "elevation", "distance")
+_REPLACES = {"eye": _ORBIT, "camera": (*_ORBIT, "eye", "target", "fov", "projection")}
+
+
+def check_view(options: Namespace) -> None:
+    given = {name for name, value in vars(options).items() if value is not None}
+    for name, replaced in _REPLACES.items():
+        if name in given and (clashes := [other for other in replaced if other in given]):
+            raise UsageError(f"--{name} and --{clashes[0]} both place the camera; give one")
+
+
+def model_tripod(mesh: Mesh, options: Namespace) -> Tripod:
+    centre = mesh.bounds.mean(axis=0)
+    framing = Camera.framing(mesh, options.width / options.height, fov=options.fov or Viewpoint.fov)
+    start = Viewpoint(tuple(centre), math.dist(framing.eye, centre))
+    if options.radiosity:  # a room is seen into from the front
+        start = replace(start, azimuth=0, elevation=0)
+    return _tripod(start, options)
+
+
+def scene_tripod(scene: SolidScene, options: Namespace) -> Tripod:
+    start = scene.viewpoint
+    distance = math.dist(start.camera(options.width / options.height).eye, start.target)
+    orbiting = _tripod(replace(start, distance=distance), options)
+    return orbiting if options.eye or options.camera else lambda turn: scene.camera(orbiting(turn))
+
+
+def _tripod(start: Viewpoint, options: Namespace) -> Tripod:
+    told = {name: vars(options)[name] for name in (*_ORBIT, "target", "fov")}
+    start = replace(start, **{name: value for name, value in told.items() if value is not None})
+    if options.camera or options.eye:
+        fixed = _read_camera(options.camera) if options.camera else _at_eye(start, options)
+        return lambda turn: fixed
+    lens = {"up": AXES[options.up or "y"], "orthographic": options.projection == "orthographic"}
+    return lambda turn: replace(start, azimuth=start.azimuth + turn).camera(1, **lens)
+
+
+def _at_eye(start: Viewpoint, options: Namespace) -> Camera:
+    up = AXES[options.up or "y"]
+    if options.projection == "orthographic":
+        height = 2 * math.dist(options.eye, start.target) * math.tan(math.radians(start.fov / 2))
+        return Camera.orthographic(options.eye, start.target, up, height)
+    return Camera.look_at(options.eye, start.target, up, start.fov)
+
+
+def _read_camera(name: str) -> Camera:
+    try:
+        match json.loads(decode(read_file(Path(name)))):
+            case {"K": intrinsics, "R": rotation, "t": shift}:
+                return Camera.from_opencv(intrinsics, rotation, shift)
+            case {"K": intrinsics, "pose": pose, "axes": axes}:
+                return Camera.from_pose(pose, axes=axes, K=intrinsics)
+            case _:
+                raise ValueError("wanted an object with K, R and t, or with K, pose and axes")
+    except json.JSONDecodeError as error:
+        raise LoadError(name, f"is not valid JSON: {error.msg}", error.lineno) from None
+    except (ValueError, TypeError) as error:
+        raise LoadError(name, str(error)) from None

@@ -1,0 +1,110 @@
+"""The options that several commands share. One left as None lets a scene's own choice stand."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from typing import Any
+
+from ..limits import MAX_IMAGE_SIDE
+from .parsing import COLOR, FINITE, POSITIVE, checked, number, whole
+
+MODES: dict[str, dict[str, Any]] = {
+    "smooth": {"shading": "smooth"},
+    "flat": {"shading": "flat"},
+    "unlit": {"shading": "unlit"},
+    "wireframe": {"wireframe": True},
+    "hidden-line": {"wireframe": "hidden"},
+    "overlay": {"wireframe": "overlay"},
+}
+"""Arguments for `render`, by the name of the mode."""
+
+AXES = {
+    sign + axis: tuple(float(f"{sign}1") * (axis == other) for other in "xyz")
+    for sign in ("", "-")
+    for axis in "xyz"
+}
+
+
+def declare_folders(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--folder",
+        action="append",
+        default=[],
+        dest="folders",
+        metavar="FOLDER",
+        help="also search here for materials and textures; may be repeated",
+    )
+
+
+def declare_subject(parser: ArgumentParser) -> None:
+    """A model, or else a scene."""
+    parser.add_argument(
+        "model",
+        nargs="?",
+        metavar="MODEL",
+        help="an OBJ, STL, PLY, glTF or GLB file, a zip or folder that holds one, or - for "
+        "standard input; without one, a cube is drawn",
+    )
+    declare_folders(parser)
+    add = parser.add_argument_group("scenes").add_argument
+    add("--scene", metavar="NAME", help="draw a simulation; 'rasterlab scenes' lists them")
+    add(
+        "--time",
+        type=number(0, 3600),
+        default=0.0,
+        metavar="SECONDS",
+        help="run it this long first",
+    )
+    add("--seed", type=whole(0, 2**32 - 1), default=0, metavar="N", help="for its random choices")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="NAME=VALUE",
+        help="change one of its controls; may be repeated",
+    )
+
+
+def declare_view(parser: ArgumentParser, *, is_placeable: bool = False) -> None:
+    add = parser.add_argument_group("view").add_argument
+    add("--azimuth", type=FINITE, metavar="DEGREES", help="around the up axis (default 30)")
+    add("--elevation", type=number(-90, 90), metavar="DEGREES", help="above level (default 20)")
+    add("--distance", type=POSITIVE, help="from the target (default: so that all is seen)")
+    add("--target", type=FINITE, nargs=3, metavar=tuple("XYZ"), help="the point to look at")
+    add("--up", type=_axis_name, choices=AXES, help="the model's up axis (default y)")
+    add("--projection", choices=("perspective", "orthographic"), help="(default perspective)")
+    angle = checked(float, "an angle between 0 and 180", lambda degrees: 0 < degrees < 180)
+    add("--fov", type=angle, metavar="DEGREES", help="vertical field of view (default 45)")
+    if is_placeable:
+        add("--eye", type=FINITE, nargs=3, metavar=tuple("XYZ"), help="where the camera stands")
+        add("--camera", metavar="JSON", help="a file with OpenCV's K, and R and t or a pose")
+    else:
+        parser.set_defaults(eye=None, camera=None)
+
+
+def declare_picture(parser: ArgumentParser, width: int, height: int) -> None:
+    add = parser.add_argument_group("picture").add_argument
+    side, switch = whole(1, MAX_IMAGE_SIDE), BooleanOptionalAction
+    add("--width", type=side, default=width, metavar="PIXELS", help="(default %(default)s)")
+    add("--height", type=side, default=height, metavar="PIXELS", help="(default %(default)s)")
+    add(
+        "--samples",
+        type=int,
+        choices=(1, 2, 4, 8),
+        default=4,
+        help="for smooth edges (default 4)",
+    )
+    add("--mode", "--shading", choices=MODES, help="(default smooth)")
+    add("--background", type=COLOR, metavar="COLOR", help="'#rrggbb', a name, or transparent")
+    add("--line-color", type=COLOR, metavar="COLOR", help="of wireframe lines")
+    add("--shadows", action=switch, help="cast shadows, also on a ground plane")
+    add("--ground", action=switch, help="a plane under the model (default: with --shadows)")
+    add("--textures", action=switch, help="(default: on)")
+    add("--filter", choices=("trilinear", "bilinear", "nearest"), help="for textures")
+    add("--cull", action=switch, help="drop faces that look away (default: off)")
+    add("--point-size", type=number(1, 256), metavar="PIXELS", help="for point clouds")
+    add("--shader", metavar="FILE.py", help="run this file's fragment and vertex functions")
+    add("--radiosity", action="store_true", help="light the model by its own emissive materials")
+
+
+def _axis_name(text: str) -> str:
+    return text.strip().lower().removeprefix("+")

@@ -1,0 +1,68 @@
+"""`rasterlab render`: one picture, and its depth, mask and normals."""
+
+from argparse import ArgumentParser, Namespace
+
+import numpy as np
+
+from ..formats.writers import IMAGE_ENDINGS, encode_image
+from ..frame import Frame
+from . import maps, outputs
+from .options import declare_picture, declare_subject, declare_view
+from .parsing import POSITIVE, UsageError
+from .subjects import open_subject
+
+SUMMARY = "draw a model or a scene"
+EXAMPLES = """
+rasterlab render -o cube.ppm
+rasterlab render model.obj -o model.png --width 800 --height 800 --shadows
+rasterlab render model.obj -o top.png --up z --elevation 90 --projection orthographic
+rasterlab render model.obj -o cutout.png --background transparent --depth depth.npy
+rasterlab render model.obj -o - --format jpeg > model.jpg
+rasterlab render --scene triangle --time 2 -o triangle.png
+"""
+
+
+def declare(parser: ArgumentParser) -> None:
+    declare_subject(parser)
+    add = parser.add_argument_group("outputs").add_argument
+    add("-o", "--output", metavar="FILE", help="a .png, .ppm, .jpg or .webp file, or - for a pipe")
+    add("--format", choices=IMAGE_ENDINGS, help="(default: by the ending; png for a pipe)")
+    add("--depth", metavar="FILE", help=".npy in scene units, or 16-bit .png")
+    add(
+        "--depth-scale", type=POSITIVE, metavar="N", help="PNG levels per unit (default: what fits)"
+    )
+    add("--mask", metavar="FILE", help=".npy or 16-bit .png")
+    add("--normals", metavar="FILE", help=".npy or 16-bit .png")
+    declare_view(parser, is_placeable=True)
+    declare_picture(parser, 640, 480)
+
+
+def run(options: Namespace) -> int:
+    paths = {name: path for name in ("output", *maps.NAMES) if (path := vars(options)[name])}
+    if not paths:
+        raise UsageError("name a file to write, as in '-o out.png'")
+    outputs.check_writable(paths.values(), (options.model, options.shader, options.camera))
+    formats = {
+        name: outputs.format_of(path, options.format, IMAGE_ENDINGS)
+        if name == "output"
+        else outputs.format_of(path, None, maps.FORMATS)
+        for name, path in paths.items()
+    }
+    picture = open_subject(options).picture()
+
+    # All are encoded before any is written, so that a failure leaves no mix of old and new files.
+    size = f"{options.width}x{options.height}"
+    files = {}
+    for name, path in paths.items():
+        if name == "output":
+            files[path] = encode_image(np.asarray(picture), formats[name]), size
+        elif isinstance(picture, Frame):
+            data, details = maps.encode_map(picture, name, formats[name], options.depth_scale)
+            files[path] = data, f"{size}, {details}"
+        else:
+            raise UsageError(f"--{name}: the scene {options.scene} is flat, so it has none")
+    is_piping = any(map(outputs.is_standard_output, files))
+    for path, (data, details) in files.items():
+        outputs.deliver(path, data)
+        outputs.announce(path, details, is_piping)
+    return 0
