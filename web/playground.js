@@ -27,7 +27,6 @@ import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
  * @property {number} samples
  * @property {number} triangles
  * @property {Record<string, number>} timings
- * @property {Record<string, number>} counts
  * @property {string[]} notes
  *
  * @typedef {"crash" | "hang" | "request"} RestartCause

@@ -182,7 +182,6 @@ class Session:
             "samples": self.shot.options["samples"] if self.shot else 1,
             "triangles": self.shot.triangles if self.shot else 0,
             "timings": dict(self.frame.timings) if self.frame is not None else {},
-            "counts": dict(self.frame.counts) if self.frame is not None else {},
             "notes": notes,
         }
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..camera import Camera
 from ..scenes.base import Control, Scene, SolidScene
 from ..scenes.still import BACKGROUND
+from .lighting import aimed_lights, light_angles
 from .resolution import RESOLUTIONS
 
 DEGREES, TIMES = "\N{DEGREE SIGN}", "\N{MULTIPLICATION SIGN}"
@@ -116,6 +118,9 @@ class Settings:
         if name not in self._controls:
             raise ValueError(f"there is no setting called {name!r}")
         self.chosen[name] = self._controls[name].checked(value)
+        # The ground is there to catch shadows, and `render` draws them whenever it draws that.
+        if (name, value) in (("ground", True), ("shadows", False)):
+            self.chosen.update(ground=value, shadows=value)
 
     def carried_to(self, scene: Scene) -> "Settings":
         kept = {k: value for k, value in self.chosen.items() if k not in FORGOTTEN_WITH_THE_SCENE}
@@ -139,7 +144,7 @@ class Settings:
         far = None if self["far"] == FAR_END else max(self["far"], self["near"] + 0.01)
         return {"orthographic": self["projection"] == "Orthographic", "near": near, "far": far}
 
-    def render_options(self, scene: SolidScene, is_still: bool) -> dict[str, Any]:
+    def render_options(self, scene: SolidScene, camera: Camera, is_still: bool) -> dict[str, Any]:
         """Arguments for `render`: the scene's, with the user's on top."""
         options = {"background": BACKGROUND, **scene.render_options()}
         for name in self.chosen.keys() & {"cull", "shadows", "ground", "background"}:
@@ -148,6 +153,10 @@ class Settings:
             options |= SHADINGS[self["shading"]]
         if "filter" in self.chosen:
             options["filter"] = self["filter"].lower()
+        if self.chosen.keys() & {"light_azimuth", "light_elevation"}:
+            lights = options.get("lights")
+            angles = {k: self.chosen.get(k, usual) for k, usual in light_angles(lights).items()}
+            options["lights"] = aimed_lights(lights, camera.view, **angles)
         if self["wireframe"]:
             options["wireframe"] = LINE_STYLES[self["lines"]]
         is_smoothed = {"Always": True, "When still": is_still, "Off": False}[self["antialias"]]
@@ -157,8 +166,11 @@ class Settings:
         if not isinstance(self.scene, SolidScene):
             return {}
         options = self.scene.render_options()
-        preferred = {k: bool(options[k]) for k in ("cull", "shadows", "ground") if k in options}
+        preferred: dict[str, Any] = {
+            k: bool(options[k]) for k in ("cull", "shadows", "ground") if k in options
+        }
         preferred["fov"] = round(self.scene.viewpoint.fov)
+        preferred |= light_angles(options.get("lights"))
         if options.get("shading") in ("flat", "unlit"):
             preferred["shading"] = options["shading"].title()
         if "filter" in options:

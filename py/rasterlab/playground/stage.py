@@ -10,7 +10,6 @@ from .. import Camera, Frame, Model, arguments, render, scenes
 from ..scenes.base import Control, Pointer, Scene, SolidScene, Viewpoint
 from ..scenes.showpiece import Showpiece
 from . import steering
-from .lighting import with_aimed_light
 from .settings import Settings
 
 
@@ -27,7 +26,7 @@ class Shot:
     @property
     def triangles(self) -> int:
         """With every instance counted."""
-        return sum(len(m.mesh.faces) * np.size(m.transform) // 16 for m in self.models)
+        return sum(len(model.mesh.faces) * len(model.transforms) for model in self.models)
 
     def render(self, **overrides: Any) -> Frame:
         return render(self.models, self.camera, self.width, self.height, **self.options | overrides)
@@ -60,7 +59,7 @@ class Stage:
 
     def control(self, name: str) -> Control:
         """One of the scene's own controls."""
-        controls = {control.name: control for control in self.scene.offered_controls()}
+        controls = {c.name: c for c in (*self.scene.controls, *self.scene.offered_controls())}
         arguments.one_of("control", name, controls)
         return controls[name]
 
@@ -74,8 +73,7 @@ class Stage:
             # A fitted near plane would shrink away from the model instead of cutting it.
             lens["near"] = min(self._home().distance / 25, (lens["far"] or np.inf) / 2)
         camera = scene.camera(self.viewpoint.camera(width / height, **lens))
-        options = self.settings.render_options(scene, is_still)
-        options = with_aimed_light(options, self.settings, camera)
+        options = self.settings.render_options(scene, camera, is_still)
         return Shot(scene.models(), camera, width, height, options)
 
     def pointer(self, event: Pointer) -> bool:

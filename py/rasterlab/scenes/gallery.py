@@ -18,7 +18,7 @@ IVORY, COBALT = "#f6f3ea", "#1f419b"
 def teapot() -> list[Mesh]:
     """Textures: cobalt flowers and waves on porcelain."""
     u, v = _texture_coordinates(256, 512)  # one of six panels around the pot
-    x, y = u - 0.5, (v - 0.56) * 2.7
+    x, y = u - 0.5, (v - 0.55) * 2.5
     reach, angle = np.hypot(x, y), np.arctan2(y, x)
     petals = reach / (0.27 + 0.13 * np.abs(np.cos(4 * angle)))
     flower = _band(petals, 0.93, 1.02, 0.02) + _band(reach, -1, 0.055)
@@ -35,7 +35,7 @@ def teapot() -> list[Mesh]:
     def glaze(color: str, texture: Texture | None = None) -> Material:
         return Material(color, texture=texture, specular=0.55, shininess=110)
 
-    body = _curve((0, -0.6), (0.7, -0.6), (0.35, -0.6), (1.5, -0.3), (1.1, 0.55), (0.45, 0.6))
+    body = _curve((0, -0.66), (1.25, -0.7), (1.2, 0.45), (0.45, 0.6))
     lid = _curve((0.47, 0.58), (0.55, 0.72), (0.2, 0.76), (0.04, 0.78))
     handle = _curve((-0.72, 0.34, 0), (-1.65, 0.75, 0), (-1.7, -0.15, 0), (-0.72, -0.34, 0))
     spout = _curve((0.7, -0.22, 0), (1.45, -0.25, 0), (1.05, 0.38, 0), (1.5, 0.52, 0))
@@ -55,7 +55,7 @@ def teapot() -> list[Mesh]:
 
 def knot() -> list[Mesh]:
     """Vertex colours on 76,800 triangles."""
-    mesh = shapes.torus_knot(3, 5, 0.115, 960, 40, materials=Material(specular=0.6, shininess=70))
+    mesh = shapes.torus_knot(3, 4, 0.135, 960, 40, materials=Material(specular=0.6, shininess=70))
     along = np.repeat(np.linspace(0, 1, 961)[None], 41, axis=0).ravel()
     return [
         mesh.with_colors(
@@ -129,7 +129,7 @@ def glass_rings() -> list[Mesh]:
 
     rings = []
     for turns, color in enumerate(("#ff6b57", "#38d0ba", "#5b9bff")):
-        glass = Material(color, opacity=0.55, specular=1, shininess=120)
+        glass = Material(color, opacity=0.42, specular=1, shininess=120)
         ring = shapes.tube(oval, lambda u, v: 0.15, 72, 20, materials=glass)
         rings.append(_moved(ring, turn=rotate((1, 1, 1), 120 * turns)))
     return [_joined(*rings)]
@@ -217,7 +217,7 @@ def _noise(points: Array) -> Array:
     height = np.zeros(points.shape[:-1])
     for wave in range(22):
         frequency = 2.2 * 1.19**wave
-        direction = rotate((1, 2, 3), 137.5 * wave) @ rotate((0, 1, 0), 71 * wave)[:, 0]
+        direction = rotate((0, 1, 0), 137.5 * wave) @ rotate((0, 0, 1), 83 * wave + 20)[:, 0]
         phase = points @ direction[:3] * frequency + 1.6 * height + wave
         height += np.sin(phase) * 0.62 / frequency**0.85
     return height
