@@ -48,7 +48,7 @@ export async function startPython(importFolders = []) {
     // Pyodide can't duplicate file descriptors, which these two parts of pytest do.
     PYTEST_ADDOPTS: "--capture=sys -p no:faulthandler",
   };
-  const pyodide = await loadPyodide({ env });
+  const pyodide = await loadPyodide({ env, indexURL: path.join(ROOT, "node_modules/pyodide") });
   /** @param {NodeJS.WriteStream} stream */
   const writerTo = (stream) => ({
     write: (/** @type {Uint8Array} */ bytes) => (stream.write(bytes.slice()), bytes.length),
