@@ -9,6 +9,7 @@ SCENES = {
     "cube": "Cube",
     "triangle": "Triangle",
     "model": "Model",
+    "radiosity": "Radiosity room",
     "life": "Game of Life",
 }
 """Titles by name, in the dropdown's order. `scenes/NAME.py` defines that one `Scene` subclass."""

@@ -1,0 +1,14 @@
+"""Radiosity: lights a model by its own emissive materials, with every matte bounce.
+
+    lit = rasterlab.radiosity.solve(rasterlab.load("room.obj"))
+    rasterlab.render(lit, shading="unlit").save("room.png")
+
+`layout` divides the model into patches, with the help of `meshing`, `contacts`, `nodes`, `sides`
+and `clusters`. `hemicube` measures what each sees of the others, `lamps` adds the direct light,
+`solution` bounces it around, and `skin` turns the result into a mesh.
+"""
+
+from .baking import solve, solved
+from .solution import Solution
+
+__all__ = ["Solution", "solve", "solved"]

@@ -1,0 +1,47 @@
+"""Groups the triangles of a dense mesh, so that the matrix grows with the room and not with them."""
+
+import numpy as np
+
+from ..arguments import Array
+from .triangles import NEXT, cells, lengths, means, numbered, totals
+
+BLENDING_PASSES = 24
+
+
+def clusters(
+    points: Array, normals: Array, sheet: Array, is_small: Array, size: float, most: int
+) -> tuple[Array, Array]:
+    """The member at the heart of each cluster, and the cluster of each point.
+
+    Small things share a cluster if they are on one sheet, face alike and lie in one cell of a grid.
+    The cells grow from `size` until there are few enough. Anything else is a cluster by itself.
+    """
+    cluster = np.arange(len(points))
+    small = np.flatnonzero(is_small)
+    if not len(small):
+        return cluster, cluster
+    kind = np.column_stack([sheet[small], np.rint(normals[small] * 1.45).astype(np.int64)])
+    while True:
+        first, number = numbered(np.hstack([kind, cells(points[small], size)]))
+        if len(first) <= most or size > 1:
+            break
+        size *= 1.3
+    cluster[small] = len(points) + number
+    cluster = numbered(cluster)[1]
+    offsets = points - means(cluster, points, np.ones(len(points)))[cluster]
+    inmost_first = np.argsort(lengths(offsets), kind="stable")
+    return inmost_first[numbered(cluster[inmost_first])[0]], cluster
+
+
+def blended(values: Array, node_of_corner: Array, is_borrowed: Array) -> Array:
+    """Values at nodes, with the steps between clusters smoothed away along the mesh's edges."""
+    if not is_borrowed.any():
+        return values
+    here = np.concatenate([node_of_corner, node_of_corner[:, NEXT]]).ravel()
+    there = np.concatenate([node_of_corner[:, NEXT], node_of_corner]).ravel()
+    here, there = here[is_borrowed[here]], there[is_borrowed[here]]
+    counts = np.bincount(here, minlength=len(values))[is_borrowed, None]
+    values = values.copy()
+    for _ in range(BLENDING_PASSES):
+        values[is_borrowed] = totals(here, values[there], len(values))[is_borrowed] / counts
+    return values

@@ -1,0 +1,127 @@
+"""Direct light from small, bright emitters.
+
+A lamp covers only a few pixels of a hemicube drawn across the room, which would make its light
+blotchy. So the hemicubes are drawn from points on the lamp instead, and serve as shadow maps. The
+form factor to each node comes from a formula, and many points together give soft shadows.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .. import vec
+from ..arguments import Array
+from ..fuser import each, fused, only, scatter_add, take, take_row
+from . import hemicube
+from .meshing import halved
+from .nodes import INSET, LIFT
+from .triangles import Triangles, dot
+
+RESOLUTION = 96
+LARGEST_SHARE = 0.08
+"""Of the lit area. Broader emitters show up well in every hemicube, and are gathered instead."""
+
+
+def is_lamp(emission: Array, areas: Array) -> Array:
+    """The brightest triangles, as far as they stay small together."""
+    levels, level = np.unique(-emission.max(axis=1), return_inverse=True)
+    is_small = np.cumsum(np.bincount(level, areas)) <= LARGEST_SHARE * areas.sum()
+    return np.asarray((is_small & (levels < 0))[level])
+
+
+def shine(
+    lamps: Triangles,
+    emission: Array,
+    blockers: Triangles,
+    points: Array,
+    normals: Array,
+    samples: int,
+    seed: int,
+) -> Iterator[Array]:
+    """Ever better estimates of the light at `points`, (N, 3), as irradiance over pi."""
+    power = lamps.areas * emission.sum(axis=1)
+    lamp, sources = _sample(lamps, power, samples, np.random.default_rng(seed))
+    sample_areas = lamps.areas[lamp] * power.sum() / power[lamp] / samples
+    eyes = sources + LIFT * lamps.normals[lamp]
+    frames = hemicube.frames(lamps.normals[lamp], eyes)
+
+    scenery = hemicube.Scenery(blockers, RESOLUTION, cull=False)
+    shapes = _shapes(blockers)
+    receivers = tuple(np.ascontiguousarray([*points.T, *normals.T], np.float32))
+    light = np.zeros((3, len(points)), np.float32)
+    for rows in scenery.batches(samples, most=8):
+        for k, seen in zip(rows, scenery.draw(eyes[rows], frames[rows]), strict=True):
+            pose = tuple(map(tuple, np.float32([eyes[k], *frames[k]])))
+            color = tuple(np.float32(emission[lamp[k]]))
+            area = np.float32(sample_areas[k])
+            _add_light(tuple(light), receivers, pose, color, area, seen, shapes)
+        yield light.T * (samples / (int(rows[-1]) + 1))
+
+
+def _sample(
+    lamps: Triangles, power: Array, count: int, random: np.random.Generator
+) -> tuple[Array, Array]:
+    """A triangle and a point on it in each of `count` equal shares of the power."""
+    # In this order, the first few shares already spread over the whole lamp.
+    shares = np.argsort(np.argsort(np.arange(count) * (math.sqrt(5) - 1) / 2 % 1))
+    ends = np.cumsum(power)
+    places = (shares + random.random(count)) / count * ends[-1]
+    lamp = ends.searchsorted(places).clip(max=len(ends) - 1)
+    within = 1 - (ends[lamp] - places) / power[lamp]
+    corners = lamps.corners[lamp]
+    for _ in range(14):  # each binary digit picks a half, so a share is a compact region
+        half, within = np.divmod(within * 2, 1)
+        corners = halved(corners)[np.arange(count), half.astype(int).clip(0, 1)]
+    return lamp, corners.mean(axis=1)
+
+
+def _shapes(triangles: Triangles) -> tuple[Array, ...]:
+    """Three (T + 1, 4) tables of linear forms: the height over a triangle, and two barycentrics.
+
+    Row 0 stands for an empty pixel, and blocks nothing.
+    """
+    first, second, _ = triangles.gradients.transpose(1, 0, 2)
+    forms = ((triangles.normals, 0), (first, 1 / 3), (second, 1 / 3))
+    tables = (np.column_stack([slope, at - dot(slope, triangles.centres)]) for slope, at in forms)
+    return tuple(np.vstack([np.zeros(4), table]).astype(np.float32) for table in tables)
+
+
+@fused
+def _add_light(
+    light: Any, receivers: Any, pose: Any, color: Any, area: Any, seen: Array, shapes: Any
+) -> None:
+    eye, *frame = map(vec.Vec, pose)
+    for i in each(receivers[0]):
+        x, y, z, *normal = (take(column, i) for column in receivers)
+        outward = vec.vec(x, y, z) - eye
+        leaving, arriving = vec.dot(outward, frame[2]), -vec.dot(outward, normal)
+        for keep in only((leaving > 0) & (arriving > 0)):
+            ray = keep(outward)
+            squared = vec.dot(ray, ray)
+            # From a point to a disc: cos cos A / (pi r^2 + A), which stays finite close by.
+            factor = keep(leaving * arriving) * area / (squared * (math.pi * squared + area))
+            factor = np.where(_is_hidden(eye, frame, ray, seen, shapes), 0, factor)
+            for channel, strength in zip(light, color, strict=True):
+                scatter_add(channel, keep(i), factor * strength)
+
+
+def _is_hidden(eye: vec.Vec, frame: list[vec.Vec], ray: vec.Vec, seen: Array, shapes: Any) -> Any:
+    """Whether something lies on the ray, judging by the triangles in the four nearest pixels.
+
+    Meeting the ray with each of those is exact, so a shadow starts right at a wall's foot.
+    Triangles smaller than a pixel would slip through, so being well behind all four counts too.
+    """
+    margin = vec.length(ray) / RESOLUTION + 2 * INSET
+    x, y, z = (vec.dot(ray, axis) for axis in frame)
+    is_met, is_behind_all = False, True
+    for pixel in hemicube.pixels_around(x, y, z, RESOLUTION):
+        height, first, second = (take_row(table, take(seen, pixel) + 1) for table in shapes)
+        (at_eye,) = vec.transform(height, eye)
+        at_node = at_eye + vec.dot(height[:3], ray)
+        is_behind = at_eye * at_node < 0
+        u, v = vec.transform(first + second, eye + ray * (at_eye / (at_eye - at_node)))
+        is_met = is_met | (is_behind & (u > -1e-5) & (v > -1e-5) & (u + v < 1 + 1e-5))
+        is_behind_all = is_behind_all & is_behind & (abs(at_node) > margin)
+    return is_met | is_behind_all

@@ -1,0 +1,171 @@
+"""Divides a model twice: into patches, which exchange light, and finer elements, which show it.
+
+Bounced light changes slowly over a surface, so hemicubes at the patches' nodes capture it. Shadows
+of lamps are sharper, and are worked out at the elements' nodes.
+"""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arguments import Array
+from ..mesh import Mesh
+from . import contacts, meshing, paint
+from .clusters import blended, clusters
+from .nodes import Nodes, nodes_of, partners, surfaces
+from .sides import lit_sides
+from .triangles import Triangles, lengths, means, numbered
+
+
+@dataclass(frozen=True)
+class Placement:
+    """The move that brings a model into the solver's space, where its diagonal is 1."""
+
+    centre: Array
+    size: float
+
+    def inward(self, points: Array) -> Array:
+        return (points - self.centre) / self.size
+
+    def outward(self, points: Array) -> Array:
+        return points * self.size + self.centre
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All the geometry of a solution. No colour enters it, so it outlives repainting.
+
+    A tile is one lit side of a piece of a face. Each is a patch, except that the tiles of a dense
+    mesh share patches. In the same way each of the tiles' nodes has or shares a probe: a hemicube.
+    """
+
+    placement: Placement
+    faces: Triangles
+    """The model's distinct faces. Their parents are rows of `mesh.faces`."""
+    tiles: Triangles
+    """Their parents are rows of `faces`."""
+    shines: Array
+    """Whether each tile is the side on which its material's emission leaves."""
+    twin: Array
+    """The tile on the other side of each, or -1."""
+    sheet: Array
+    patch_of_tile: Array
+    tile_nodes: Nodes
+    probes: Array
+    """Rows of `tile_nodes`."""
+    probe_of_node: Array
+    elements: Triangles
+    """Their parents are rows of `tiles`."""
+    element_nodes: Nodes
+    between: tuple[Array, Array]
+    """(N, 3) each: for an element node, the tile nodes around it and their weights."""
+    unlit: Triangles
+    """Pieces that light reaches on neither side. Their parents are rows of `faces`."""
+
+    @property
+    def patch_count(self) -> int:
+        return int(self.patch_of_tile.max()) + 1
+
+    def patches_from_probes(self, values: Array) -> Array:
+        """(P, C) the mean over each patch of values at the probes."""
+        a, b, c = self.probe_of_node[self.tile_nodes.of_corner].T
+        return means(self.patch_of_tile, (values[a] + values[b] + values[c]) / 3, self.tiles.areas)
+
+    def patches_from_elements(self, values: Array, of_corner: Array) -> Array:
+        """(P, C) the mean over each patch of values at the elements' corners."""
+        a, b, c = of_corner.T
+        patch = self.patch_of_tile[self.elements.parent]
+        return means(patch, (values[a] + values[b] + values[c]) / 3, self.elements.areas)
+
+    def element_nodes_from_probes(self, values: Array) -> Array:
+        """(N, C) values at the probes, interpolated."""
+        is_shared = np.bincount(self.probe_of_node)[self.probe_of_node] > 1
+        at_nodes = blended(values[self.probe_of_node], self.tile_nodes.of_corner, is_shared)
+        around, weights = self.between
+        a, b, c = (at_nodes.take(around[:, k], axis=0) * weights[:, k, None] for k in range(3))
+        return np.asarray(a + b + c)
+
+
+def lay_out(
+    mesh: Mesh, patches: int, detail: float, has_outside_lamps: bool = False
+) -> Generator[None, None, Layout]:
+    """Make a layout, pausing between steps. An element is `detail` times smaller than a patch.
+
+    With `has_outside_lamps`, the mesh needs no emission: light is taken to fall on its first face.
+    """
+    placement = Placement(mesh.bounds.mean(axis=0), math.dist(*mesh.bounds) or 1)
+    is_emissive = paint.emissions(mesh).any(axis=1)
+    corners = placement.inward(mesh.vertices[mesh.faces])
+    rows = np.argsort(~is_emissive, kind="stable")  # of two faces in one place, the light stays
+    rows = rows[np.isfinite(corners[rows]).all(axis=(1, 2))]
+    faces = meshing.distinct(Triangles(corners[rows], rows))
+    is_emissive = is_emissive[faces.parent]
+    is_emissive[:1] |= has_outside_lamps
+    if not is_emissive.any():
+        raise ValueError(
+            "radiosity needs a light, but no face has an emissive material "
+            "(Ke in an MTL file, emissiveFactor in glTF, emission= in rl.Material)"
+        )
+
+    # Halving leaves right triangles of up to a quarter of the square on their longest edge.
+    longest = math.sqrt(4 * faces.areas.sum() / patches)
+    is_rim = partners(faces.with_backs())[: 3 * len(faces)].reshape(-1, 3) < 0
+    lines = contacts.find(faces, is_rim, shortest=longest / 8)
+    pieces = meshing.refined(Triangles(faces.corners, np.arange(len(faces))), longest)
+    yield
+    pieces = meshing.cut(pieces, lines, longest)
+    yield
+    sides = pieces.with_backs()
+    sheet = surfaces(partners(sides, lines))
+    yield
+    is_solid = paint.is_solid(mesh)[faces.parent[sides.parent]]
+    is_lit, shines = yield from lit_sides(sides, sheet, is_emissive[sides.parent], is_solid)
+    tiles, sheet = sides[is_lit], sheet[is_lit]
+    tile_of_side = np.where(is_lit, np.cumsum(is_lit) - 1, -1)
+    tile_nodes = nodes_of(tiles, partners(tiles, lines))
+    is_narrow = 2 * faces.areas / lengths(faces.edges).max(axis=1) < longest / 4
+    patch_of_tile, probes, probe_of_node = _share_out(
+        tiles, tile_nodes, sheet, is_narrow[tiles.parent], longest, patches
+    )
+    yield
+    elements = meshing.refined(Triangles(tiles.corners, np.arange(len(tiles))), longest / detail)
+    yield
+    joins = partners(elements, lines)
+    yield
+    element_nodes = nodes_of(elements, joins)
+    yield
+    corner = numbered(element_nodes.of_corner.ravel())[0]
+    tile = elements.parent[corner // 3]
+    weights = tiles.barycentrics(tile, elements.corners.reshape(-1, 3)[corner])
+    unlit = pieces[~is_lit.reshape(2, -1).any(axis=0)]
+    return Layout(
+        placement=placement,
+        faces=faces,
+        tiles=tiles,
+        shines=shines[is_lit],
+        twin=np.roll(tile_of_side, len(pieces))[is_lit],
+        sheet=sheet,
+        patch_of_tile=patch_of_tile,
+        tile_nodes=tile_nodes,
+        probes=probes,
+        probe_of_node=probe_of_node,
+        elements=elements,
+        element_nodes=element_nodes,
+        between=(tile_nodes.of_corner[tile], weights.clip(0, 1).astype(np.float32)),
+        unlit=meshing.refined(unlit, longest / detail) if len(unlit) else unlit,
+    )
+
+
+def _share_out(
+    tiles: Triangles, nodes: Nodes, sheet: Array, is_small: Array, longest: float, most: int
+) -> tuple[Array, Array, Array]:
+    """The patch of each tile, the nodes that are probes, and the probe of each node."""
+    is_wide = np.bincount(sheet, tiles.areas)[sheet] > longest**2
+    sheet = np.where(is_wide, sheet, -1)
+    _, patch = clusters(tiles.centres, tiles.normals, sheet, is_small, longest / 2, most)
+    node_sheet, is_node_small = np.empty(len(nodes), int), np.ones(len(nodes), bool)
+    node_sheet[nodes.of_corner] = sheet[:, None]
+    is_node_small[nodes.of_corner[~is_small]] = False
+    return patch, *clusters(nodes.eyes, nodes.normals, node_sheet, is_node_small, longest / 2, most)

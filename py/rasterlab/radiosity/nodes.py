@@ -1,0 +1,76 @@
+"""The points where light is measured: one for each fan of corners that are shaded smoothly.
+
+Neighbouring triangles share their nodes, so no stripe can show between them. At a crease or a
+contact each side has a node of its own.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arguments import Array
+from .contacts import Contacts
+from .triangles import NEXT, Triangles, connected, dot, lengths, totals, unit
+
+CREASE_DEGREES = 40
+LIFT = 5e-5
+"""An eye hovers this far over its surface, which therefore can't block its view."""
+INSET = 1e-3
+"""On a rim it also steps inwards, out of the plane of the wall that may stand there."""
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """N nodes on T triangles."""
+
+    of_corner: Array
+    """(T, 3)."""
+    eyes: Array
+    """(N, 3) where each looks from."""
+    normals: Array
+
+    def __len__(self) -> int:
+        return len(self.eyes)
+
+
+def partners(triangles: Triangles, contacts: Contacts | None = None) -> Array:
+    """(3 T,) for each edge, the edge that smoothly joins it from the other side, or -1."""
+    ids = triangles.vertex_ids.astype(np.int64)
+    forth, back = (ids << 32 | ids[:, NEXT]).ravel(), (ids[:, NEXT] << 32 | ids).ravel()
+    order = np.argsort(forth)
+    first = forth[order].searchsorted(back)
+    partner = np.full(len(forth), -1)
+    for step in range(4):  # a triangle's own back, and other walls, may share the edge
+        other = order.take(first + step, mode="clip")
+        rows = np.flatnonzero(forth[other] == back)
+        cosines = dot(triangles.normals[rows // 3], triangles.normals[other[rows] // 3])
+        smooth = rows[cosines > math.cos(math.radians(CREASE_DEGREES))]
+        partner[smooth] = other[smooth]
+    if contacts is not None:
+        starts = triangles.corners.reshape(-1, 3)
+        partner[contacts.hold(starts, starts + triangles.edges.reshape(-1, 3))] = -1
+    return partner
+
+
+def surfaces(partner: Array) -> Array:
+    """(T,) a number for each sheet of smoothly joined triangles."""
+    edges = np.flatnonzero(partner >= 0)
+    return connected(len(partner) // 3, edges // 3, partner[edges] // 3)
+
+
+def nodes_of(triangles: Triangles, partner: Array) -> Nodes:
+    # Joined edges run opposite ways: the start of one is the end of the other.
+    end_of_edge = np.arange(len(partner)).reshape(-1, 3)[:, NEXT].ravel()
+    joined, rim = np.flatnonzero(partner >= 0), np.flatnonzero(partner < 0)
+    node = connected(len(partner), joined, end_of_edge[partner[joined]])
+    count = int(node.max()) + 1
+    positions = np.empty((count, 3))
+    positions[node] = triangles.corners.reshape(-1, 3)
+    normals = unit(totals(node, triangles.normals.repeat(3, axis=0)))
+
+    rim_edges = triangles.edges.reshape(-1, 3)[rim]
+    inward = unit(np.cross(triangles.normals[rim // 3], rim_edges))
+    steps = totals(node[rim], inward, count) + totals(node[end_of_edge[rim]], inward, count)
+    steps = steps * (INSET / np.maximum(lengths(steps), 0.1))[:, None]
+    return Nodes(node.reshape(-1, 3), positions + steps + LIFT * normals, normals)

@@ -1,0 +1,76 @@
+"""Reads a mesh's materials as matte reflectances and emissions, in linear light."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..material import Material
+from ..mesh import Mesh
+from ..pipeline.color import to_linear
+from ..pipeline.surface import paint_of
+from ..pipeline.texture import Image, sample
+from ..vec import Vec
+
+
+def emissions(mesh: Mesh) -> Array:
+    """(T, 3) the radiance that each face gives off."""
+    return np.array([m.emission for m in mesh.materials], np.float32)[_material_ids(mesh)]
+
+
+def is_solid(mesh: Mesh) -> Array:
+    """(T,) whether each face stops light. Glass and the like let all of it through."""
+    stops = [
+        m.opacity >= 0.5 or m.alpha_mode == "opaque" or any(m.emission) for m in mesh.materials
+    ]
+    return np.array(stops)[_material_ids(mesh)]
+
+
+def reflectances(mesh: Mesh, face: Array, weights: Array) -> Array:
+    """(N, 3) at points given by a face and barycentric weights, leaving out textures."""
+    palette = np.array([_reflectance(material) for material in mesh.materials], np.float32)
+    base = palette[_material_ids(mesh)[face]]
+    colors = interpolated(mesh, mesh.colors, face, weights)
+    return base if colors is None else base * to_linear(colors[:, :3].clip(0, 1))
+
+
+def texture_colors(mesh: Mesh, face: Array, weights: Array) -> Array:
+    """(N, 3) the texture at those points; white where there is none."""
+    atlas = paint_of(mesh, "bilinear", True).texture
+    uvs = interpolated(mesh, mesh.uvs, face, weights)
+    if atlas is None or uvs is None:
+        return np.ones((len(face), 3), np.float32)
+    image = Image(*atlas.images[_material_ids(mesh)[face]].T)
+    return np.asarray(to_linear(np.stack(sample(atlas, image, Vec(uvs.T), None, 3), axis=1)))
+
+
+def interpolated(mesh: Mesh, attribute: Array | None, face: Array, weights: Array) -> Array | None:
+    """One of the mesh's vertex or corner attributes at those points."""
+    if attribute is None:
+        return None
+    at_corners = attribute[face] if attribute.ndim == 3 else attribute[mesh.faces[face]]
+    return np.asarray(np.einsum("nk,nkc->nc", weights, at_corners))
+
+
+def baked(material: Material) -> Material:
+    """What is left of a material once its colour and light have gone into vertex colours."""
+    return Material(
+        specular=0,
+        opacity=material.opacity,
+        texture=material.texture,
+        opacity_map=material.opacity_map,
+        alpha_mode=material.alpha_mode,
+        alpha_cutoff=material.alpha_cutoff,
+        name=material.name,
+    )
+
+
+def _reflectance(material: Material) -> Any:
+    # A mirror is written as black with a strong highlight. Matte is nearer the truth than black.
+    if max(material.color) < 0.02 and max(material.specular) > 0.5:
+        return np.minimum(material.specular, 1)
+    return to_linear(np.array(material.color))
+
+
+def _material_ids(mesh: Mesh) -> Array:
+    return np.zeros(len(mesh.faces), np.int32) if mesh.material_ids is None else mesh.material_ids

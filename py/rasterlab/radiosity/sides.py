@@ -1,0 +1,85 @@
+"""Works out which side of each triangle matters, because a file's winding can't be trusted.
+
+Every triangle comes here twice, once for each side. A few small hemicubes show which sheets see
+which. A sheet is kept if a chain of those sightings leads from it to a light, or to a sheet that a
+light shines on.
+"""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from ..arguments import Array
+from . import hemicube, lamps
+from .nodes import LIFT
+from .triangles import Triangles, connected, lengths, means, numbered
+
+RESOLUTION = 32
+SPREAD_SAMPLES = 48
+MOST_SHEETS = 400
+"""Smaller sheets than these get no hemicube, and are kept to be safe."""
+LEAST_SIGHTING = 0.01
+"""Of a hemicube. A stray pixel may slip through where two surfaces meet."""
+CRAMPED = 10
+"""A light turns round if its back looks out on this many times the room that its front does."""
+
+
+def lit_sides(
+    sides: Triangles, sheet: Array, is_emissive: Array, is_solid: Array
+) -> Generator[None, None, tuple[Array, Array]]:
+    """Which of `sides`, all fronts and then all backs, light can reach; and which give it off."""
+    count = int(sheet.max()) + 1
+    samples = _samples(sides, sheet, is_emissive)
+    normals = sides.normals[samples]
+    eyes = sides.centres[samples] + LIFT * normals
+    is_worth_lighting = is_emissive if is_emissive.all() else ~is_emissive
+    room = np.zeros(len(samples))
+    sightings: list[tuple[int, int]] = []
+    scenery = hemicube.Scenery(sides[is_solid], RESOLUTION, cull=True)
+    for rows in scenery.batches(len(samples)):
+        factors = scenery.form_factors(
+            eyes[rows], normals[rows], np.flatnonzero(is_solid), len(sides)
+        )
+        looking, seen = np.nonzero(factors)
+        distances = lengths(sides.centres[seen] - eyes[rows][looking])
+        shares = factors[looking, seen] * distances * is_worth_lighting[seen]
+        room[rows] = np.bincount(looking, shares, len(rows))
+        for sample, row in zip(samples[rows], factors, strict=True):
+            in_view = np.flatnonzero(np.bincount(sheet, row) > LEAST_SIGHTING)
+            sightings += [(sheet[sample], other) for other in in_view]
+        yield
+
+    sample_counts = np.bincount(sheet[samples], minlength=count)
+    outlook = (np.bincount(sheet[samples], room, count) / np.maximum(sample_counts, 1))[sheet]
+    shines = is_emissive & _is_chosen_side(sides, sheet, outlook)
+    is_shone_on = _is_shone_on(sides, sheet, shines, sides[is_solid])
+    group = connected(count, *np.array(sightings, int).reshape(-1, 2).T)[sheet]
+    return np.isin(group, group[shines | is_shone_on]) | (sample_counts[sheet] == 0), shines
+
+
+def _is_shone_on(sides: Triangles, sheet: Array, shines: Array, blockers: Triangles) -> Array:
+    """Whether a fair part of a side's sheet gets direct light, from however small a source."""
+    eyes, white = sides.centres + LIFT * sides.normals, np.ones((shines.sum(), 3))
+    *_, light = lamps.shine(sides[shines], white, blockers, eyes, sides.normals, 8, seed=0)
+    return np.asarray(means(sheet, light[:, :1] > 0, sides.areas)[sheet, 0] > 0.05)
+
+
+def _samples(sides: Triangles, sheet: Array, is_emissive: Array) -> Array:
+    """The largest triangle of each sheet, lights first, and more spread evenly by area."""
+    by_size = np.argsort(-sides.areas, kind="stable")
+    largest = by_size[numbered(sheet[by_size])[0]]
+    order = np.lexsort([-np.bincount(sheet, sides.areas), ~is_emissive[largest]])
+    running = np.cumsum(sides.areas)
+    spread = running.searchsorted((np.arange(SPREAD_SAMPLES) + 0.5) / SPREAD_SAMPLES * running[-1])
+    return np.union1d(largest[order[:MOST_SHEETS]], spread)
+
+
+def _is_chosen_side(sides: Triangles, sheet: Array, outlook: Array) -> Array:
+    """One side of each triangle: as most of its sheet is wound, unless that side is cramped."""
+    half = len(sides) // 2
+    area_as_wound = np.bincount(sheet[:half], sides.areas[:half], int(sheet.max()) + 1)[sheet]
+    lead = area_as_wound[:half] - area_as_wound[half:]
+    is_front = np.where(abs(lead) > 1e-12, lead > 0, sheet[:half] <= sheet[half:])
+    is_front |= outlook[:half] > CRAMPED * outlook[half:]
+    is_front &= ~(outlook[half:] > CRAMPED * outlook[:half])
+    return np.concatenate([is_front, ~is_front])
