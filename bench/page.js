@@ -171,13 +171,61 @@ async function sceneRows(page) {
   const rows = [];
   const titles = await page.evaluate(() => window.playground.layout.scenes);
   for (const [scene, title] of Object.entries(titles)) {
+    if (scene === "radiosity") {
+      rows.push(...(await radiosityRows(page)));
+      continue;
+    }
     await show(page, { scene, settings: { resolution: "Full" } });
     const size = await page
       .locator("#view")
       .evaluate((c) => `${Object(c).width} × ${Object(c).height}`);
     rows.push(atFullRate(`${title}, ${size}`, await frameRate(page)));
   }
-  return rows;
+  return [...rows, await lifeRow(page)];
+}
+
+/** Generations that reach the canvas each second. @param {Page} page */
+async function lifeRow(page) {
+  await show(page, { scene: "life", values: { size: "1024 x 1024", rate: 60 } });
+  await page.evaluate(() => window.playground.call("press", "randomise"));
+  const generation = () =>
+    page.evaluate(() => [
+      Number(window.playground.report.status.Generation.replaceAll(",", "")),
+      performance.now(),
+    ]);
+  const [first, start] = await generation();
+  const frames = await frameRate(page);
+  const [last, end] = await generation();
+  const rate = Math.min(frames, (1000 * (last - first)) / (end - start));
+  return atFullRate("Game of Life, 1024 × 1024, each generation drawn", rate, "per second");
+}
+
+/** From choosing the scene until the picture lacks under 1% of the energy. @param {Page} page */
+async function radiosityRows(page) {
+  const { patches, times } = await page.evaluate(async () => {
+    const { playground } = window;
+    const times = [performance.now()];
+    await playground.restore({ scene: "radiosity", settings: { resolution: "Full" } });
+    do {
+      await new Promise((resolve) => playground.on("frame", resolve, { once: true }));
+      times.push(performance.now());
+    } while (
+      !(parseFloat(playground.report.status["Energy unshot"]) < 1) &&
+      playground.report.isMoving
+    );
+    return { patches: playground.report.status.Patches, times };
+  });
+  const gaps = times.slice(1).map((time, index) => time - times[index]);
+  return [
+    atMost(
+      `Radiosity, ${patches} patches, to 1% unshot`,
+      Math.max(...times) - times[0],
+      "ms",
+      5000,
+    ),
+    atMost("Radiosity, median frame meanwhile", median(gaps), "ms"),
+    atMost("Radiosity, longest frame meanwhile", Math.max(...gaps), "ms"),
+  ];
 }
 
 /** @param {Rig} rig */
