@@ -1,0 +1,85 @@
+// npm run bench -- [--only SECTION,...] [--rows PATTERN] [MODEL ...]
+// Prints one Markdown table, and fails if a target is missed.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import readline from "node:readline";
+import { parseArgs } from "node:util";
+import { command, PYTHON, ROOT, run } from "../scripts/project.js";
+import { measureInChromium } from "./browser.js";
+import { measurePage } from "./page.js";
+
+/**
+ * @typedef {import("./page.js").Row} Row
+ * @typedef {{folder: string, pattern: string, large?: string, textured?: string}} Setting
+ * @typedef {(setting: Setting, onRow: (row: Row) => void) => Promise<void>} Measure
+ */
+
+/** @type {(call: string) => Measure} */
+const inChromium = (call) => (setting, onRow) => measureInChromium(call, setting, onRow);
+
+/** @type {(script: string, ...args: string[]) => Measure} */
+const natively =
+  (script, ...args) =>
+  async ({ folder, pattern, large = "", textured = "" }, onRow) => {
+    const given = script === "mesa.py" ? [pattern] : [large, textured];
+    const child = spawn(PYTHON, [`bench/${script}`, folder, ...given, ...args], {
+      cwd: ROOT,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    readline.createInterface(child.stdout).on("line", (line) => onRow(JSON.parse(line)));
+    if ((await once(child, "close"))[0] !== 0) throw new Error(`${script} failed`);
+  };
+
+/** @type {Record<string, [string, Measure]>} */
+const SECTIONS = {
+  swiftshader: ["Library in Chromium", inChromium("swiftshader.rows(make_peer, pattern)")],
+  modes: ["Modes and growth in Chromium", inChromium("modes.rows()")],
+  scenes: ["Simulations in Chromium", inChromium("scenes.rows()")],
+  radiosity: ["Radiosity in Chromium", inChromium("radiosity.rows()")],
+  page: ["The page", async (setting, onRow) => (await measurePage(setting)).forEach(onRow)],
+  softpipe: ["Native library and Mesa softpipe", natively("mesa.py", "softpipe")],
+  llvmpipe: ["Native library and Mesa llvmpipe", natively("mesa.py", "llvmpipe")],
+  jobs: ["Native loading, command line and memory", natively("jobs.py")],
+};
+
+/** Of the user's models: the first with an MTL beside it, and the one with the largest file.
+ * @param {string[]} models */
+const pageModels = (models) => ({
+  textured: models.find((file) => fs.existsSync(file.replace(/\.\w+$/, ".mtl"))),
+  large: models.toSorted((a, b) => fs.statSync(b).size - fs.statSync(a).size)[0],
+});
+
+command(import.meta, async (args) => {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { only: { type: "string" }, rows: { type: "string", default: "" } },
+  });
+  const chosen = values.only?.split(",") ?? Object.keys(SECTIONS);
+  if (!chosen.every((name) => name in SECTIONS)) {
+    throw new Error(`--only takes any of ${Object.keys(SECTIONS).join(", ")}`);
+  }
+  const models = positionals.map((file) => path.resolve(process.env.INIT_CWD ?? ".", file));
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rasterlab-bench-"));
+  let misses = 0;
+  try {
+    await run(PYTHON, ["bench/cases.py", path.join(folder, "models.pickle"), ...models]);
+    console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}\n`);
+    console.log("| What | Measured | Target | Met |\n| --- | --- | --- | --- |");
+    for (const [title, measure] of chosen.map((name) => SECTIONS[name])) {
+      console.log(`| **${title}** | | | |`);
+      await measure({ folder, pattern: values.rows, ...pageModels(models) }, (row) => {
+        const figure = row.value.toFixed(row.value < 10 ? 2 : row.value < 100 ? 1 : 0);
+        const verdict = row.met === null ? "" : row.met ? "yes" : "**no**";
+        if (row.met === false) misses++;
+        console.log(`| ${row.name} | ${figure} ${row.unit} | ${row.target} | ${verdict} |`);
+      });
+    }
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+  if (misses) throw new Error(`\nTargets missed: ${misses}`);
+});
