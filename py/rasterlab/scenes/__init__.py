@@ -10,7 +10,11 @@ SCENES = {
     "triangle": "Triangle",
     "model": "Model",
     "radiosity": "Radiosity room",
+    "boids": "Boids",
     "life": "Game of Life",
+    "cloth": "Cloth",
+    "terrain": "Terrain",
+    "reaction-diffusion": "Reaction-diffusion",
 }
 """Titles by name, in the dropdown's order. `scenes/NAME.py` defines that one `Scene` subclass."""
 

@@ -10,7 +10,7 @@ from ..palette import image_of, packed, ramp
 from .board import Board
 from .files import extent
 
-# A cell's shade counts down from ALIVE once it has died.
+# A cell's shade counts down from ALIVE once it has died. ALIVE has all its bits set.
 EMPTY, ALIVE, NEWBORN, GRID_LINE, OFF_BOARD = 0, 31, 32, 33, 34
 FEWEST_CELLS, USUAL_CELLS = 8, 150
 """From the top of the picture to its bottom."""
@@ -34,12 +34,11 @@ class View:
 
     def remember(self) -> None:
         """Take in the board's next state, and let the trails fade a little."""
-        shades, is_alive = self._shades, self.board.cells
-        is_newborn = is_alive & (shades < ALIVE)
-        shades -= shades > EMPTY
-        shades -= shades == ALIVE
-        shades *= ~is_alive
-        shades += is_alive * np.uint8(ALIVE)
+        # Masks are viewed as bytes, which spares numpy a conversion in every operation.
+        shades, is_alive = self._shades, self.board.cells.view(np.uint8)
+        is_newborn = is_alive & (shades < ALIVE).view(np.uint8)
+        shades -= (shades > EMPTY).view(np.uint8) + (shades == NEWBORN).view(np.uint8)
+        shades |= is_alive * np.uint8(ALIVE)
         shades += is_newborn
 
     def touch_up(self) -> None:
