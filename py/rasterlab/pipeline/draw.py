@@ -85,7 +85,7 @@ class Drawing:
             if options.ground_up is not None:
                 floor = ground.ground_under(self.bounds, options.ground_up, self.view.rays.eye)
                 ground.draw_ground(colors, keys, floor, environment)
-            self._shade(colors, keys, opaque, environment, has_alpha=False)
+            self.shade(colors, keys, opaque, environment, has_alpha=False)
         if blended:
             with self._timed("blend"):
                 self._blend(colors, keys, blended, fill, environment)
@@ -143,7 +143,14 @@ class Drawing:
             tangents=tangents_of(mesh) if is_smooth and paint.normal_map else None,
         )
 
-    def _shade(
+    def fragment_shader(self, geometry: Geometry) -> shade.FragmentShader:
+        """The function that colours a model's pixels."""
+        shading = geometry.model.shading or self.options.shading
+        custom = shading.fragment if isinstance(shading, Shader) else None
+        is_unlit = shading == "unlit" or geometry.model.mesh.is_point_cloud
+        return custom or (shade.unlit if is_unlit else shade.lit)
+
+    def shade(
         self,
         colors: Array,
         keys: Array,
@@ -151,13 +158,10 @@ class Drawing:
         environment: Environment,
         has_alpha: bool,
     ) -> None:
+        """Colour the pixels that `keys` gives to these batches."""
         for geometry in dict.fromkeys(entry[0] for entry in batches):
-            shading = geometry.model.shading or self.options.shading
-            custom = shading.fragment if isinstance(shading, Shader) else None
-            is_unlit = shading == "unlit" or geometry.model.mesh.is_point_cloud
-            function = custom or (shade.unlit if is_unlit else shade.lit)
-            surface = self.surface(geometry)
-            with faults_of(custom):
+            function, surface = self.fragment_shader(geometry), self.surface(geometry)
+            with faults_of(None if function in (shade.lit, shade.unlit) else function):
                 shade.shade(
                     colors, keys, geometry.pixels, surface, environment, function, has_alpha
                 )
@@ -184,7 +188,7 @@ class Drawing:
                 warnings.warn(message, stacklevel=1)
                 break
             self.is_empty = False
-            self._shade(layer_colors, layer, batches, environment, has_alpha=True)
+            self.shade(layer_colors, layer, batches, environment, has_alpha=True)
             composite.add_layer_behind(glass, layer, layer_colors)
         composite.lay_glass_over(colors, glass)
 

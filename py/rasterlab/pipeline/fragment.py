@@ -288,13 +288,17 @@ class Fragment(Inputs):
 
     # Light
 
+    @property
+    def is_shiny(self) -> bool:
+        """Whether there are highlights. Flat shading has none."""
+        return self.surface.paint.is_shiny and self.surface.corner_normals is not None
+
     def light(self, color: Any) -> Vec:
         """How a surface of this colour looks here under the scene's lights."""
         paint, lighting = self.surface.paint, self.environment.lighting
         assert lighting is not None
         albedo = Vec(to_linear(vec(*[np.float32(1)] * 3) * color))
-        is_shiny = paint.is_shiny and self.surface.corner_normals is not None
-        linear = reflected(self, albedo, lighting, is_shiny)
+        linear = reflected(self, albedo, lighting, self.is_shiny)
         if paint.is_emissive:
             finish = self.finish
             linear = linear + vec(finish.emission_red, finish.emission_green, finish.emission_blue)

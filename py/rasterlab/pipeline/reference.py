@@ -36,6 +36,17 @@ def is_top_or_left(a: Point, b: Point) -> bool:
     return b[1] < a[1] or (b[1] == a[1] and b[0] > a[0])
 
 
+def bounding_box(
+    corners: Sequence[Sequence[float]], width: int, height: int
+) -> tuple[range, range]:
+    """The picture's columns and rows that the box around a triangle touches."""
+    xs, ys = ([round(corner[k] * SUBPIXELS) // SUBPIXELS for corner in corners] for k in (0, 1))
+    return (
+        range(max(min(xs), 0), min(max(xs) + 1, width)),
+        range(max(min(ys), 0), min(max(ys) + 1, height)),
+    )
+
+
 def walk(corners: Sequence[Sequence[float]], width: int, height: int) -> Iterator[Step]:
     """Test each pixel of a triangle's bounding box. `corners` are three (x, y) in pixels."""
     a, b, c = ((round(x * SUBPIXELS), round(y * SUBPIXELS)) for x, y, *_ in corners)
@@ -43,9 +54,9 @@ def walk(corners: Sequence[Sequence[float]], width: int, height: int) -> Iterato
     if area == 0:
         return
     edges = [(b, c), (c, a), (a, b)] if area > 0 else [(c, b), (a, c), (b, a)]
-    xs, ys = zip(a, b, c, strict=True)
-    for y in range(max(min(ys) // SUBPIXELS, 0), min(max(ys) // SUBPIXELS + 1, height)):
-        for x in range(max(min(xs) // SUBPIXELS, 0), min(max(xs) // SUBPIXELS + 1, width)):
+    columns, rows = bounding_box(corners, width, height)
+    for y in rows:
+        for x in columns:
             centre = (x * SUBPIXELS + SUBPIXELS // 2, y * SUBPIXELS + SUBPIXELS // 2)
             values = tuple(edge_function(start, end, centre) for start, end in edges)
             is_covered = all(

@@ -11,6 +11,7 @@ from ..arguments import Array
 from ..scenes import SCENES, scene_class
 from ..scenes.base import FlatScene, SolidScene
 from ..scenes.model import Viewer
+from ..teaching.lesson import Teaching
 from .gestures import Contact, Gestures
 from .opening import OwnModel
 from .resolution import Governor, Screen
@@ -31,6 +32,7 @@ class Session:
         self.frame: Frame | None = None
         self.pixels: Array | None = None
         """The latest picture, (H, W, 4) uint8."""
+        self.teaching = Teaching(self)
         self._own_model: OwnModel | None = None
         self._screen = Screen(640, 480)
         self._gestures = Gestures()
@@ -156,8 +158,9 @@ class Session:
             self._screen, self._is_stale = Screen(*screen), True
         is_moving = self._take_input(contacts) | self.stage.hold(keys, seconds) | self._is_in_hand
         if self._is_playing:
-            with fuser.enabled(settings["fused"]):
-                self.stage.scene.advance(seconds * settings["speed"])
+            if self.teaching.advance(seconds * settings["speed"]):
+                with fuser.enabled(settings["fused"]):
+                    self.stage.scene.advance(seconds * settings["speed"])
             is_moving = True
         if not (is_moving or self._is_stale or (self._is_rough and is_at_rest)):
             return None
@@ -183,11 +186,13 @@ class Session:
             "triangles": self.shot.triangles if self.shot else 0,
             "timings": dict(self.frame.timings) if self.frame is not None else {},
             "notes": notes,
+            "lesson": self.teaching.describe(),
         }
 
     @property
     def _is_playing(self) -> bool:
-        return bool(self.stage.settings["playing"] and self.stage.scene.is_moving)
+        is_moving = self.teaching.is_moving(self.stage.scene.is_moving)
+        return bool(self.stage.settings["playing"] and is_moving)
 
     def _take_input(self, contacts: Sequence[dict[str, Any]]) -> bool:
         height, width = (
@@ -201,7 +206,7 @@ class Session:
             for contact in contacts
             for event in self._gestures.events(Contact(**contact), width, height)
         ]
-        return any(changes)
+        return any(changes + [self.teaching.point(c["x"], c["y"]) for c in contacts])
 
     def _paint(self, is_still: bool) -> tuple[Array, list[str]]:
         """The pixels, and what the renderer had to say about them."""
@@ -211,7 +216,7 @@ class Session:
             return scene.paint(*self._screen.pixels(1), (red, green, blue)), []
         assert isinstance(scene, SolidScene)
         size = self._governor.size(settings["resolution"], self._screen, is_still)
-        self.shot = self.stage.shot(scene, *size, is_still)
+        self.shot = self.teaching.adjusted(self.stage.shot(scene, *size, is_still))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", EmptyPictureWarning)
             pixels = self.draw(self.shot)
@@ -219,8 +224,8 @@ class Session:
 
     def draw(self, shot: Shot) -> Array:
         """The pixels to show for `shot`."""
-        self.frame = shot.render()
-        return self.frame.color
+        self.frame, pixels = self.teaching.draw(shot)
+        return pixels
 
     def report(self) -> dict[str, Any]:
         """What the page shows around the picture. `layout` is there only if it has changed."""

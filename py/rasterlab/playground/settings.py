@@ -7,6 +7,7 @@ from typing import Any
 from ..camera import Camera
 from ..scenes.base import Control, Scene, SolidScene
 from ..scenes.still import BACKGROUND
+from ..teaching.views import VIEWS
 from .lighting import aimed_lights, light_angles
 from .resolution import RESOLUTIONS
 
@@ -87,12 +88,30 @@ GROUPS = [
             Control("background", "Background", "color", BACKGROUND),
         ),
     ),
+    Group(
+        "stages",
+        "",
+        (
+            _choice("stage", "Stage view", "Final picture", *VIEWS),
+            Control("outside", "See the camera from outside", "toggle", False),
+        ),
+    ),
+    Group("walk", "", (Control("slow_motion", "Slow motion", "toggle", False),)),
+    Group(
+        "breakers",
+        "Break it on purpose",
+        (
+            Control("depth_test", "Depth test", "toggle", True),
+            Control("perspective_correct", "Perspective correction", "toggle", True),
+            Control("near_clip", "Near clipping", "toggle", True),
+        ),
+    ),
 ]
 
 FOR_FLAT_SCENES = {"speed", "playing", "fused", "background"}
 FORGOTTEN_WITH_THE_SCENE = {
     *("shading", "light_azimuth", "light_elevation", "shadows", "ground"),
-    *("projection", "fov", "near", "far", "fly"),
+    *("projection", "fov", "near", "far", "fly", "slow_motion"),
 }
 
 

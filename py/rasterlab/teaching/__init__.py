@@ -1,0 +1,10 @@
+"""Ways to see into the pipeline. They read a frame's own tables and call its own stages.
+
+views        what each stage produced, as a picture
+outside      the camera's frustum, seen from beside it
+contest      every fragment that competes for a pixel, winners and losers
+inspector    all the numbers behind one pixel; `tables` words them
+slow_motion  the reference rasterizer, a step at a time
+live_shader  the editor's shader
+lesson       `Teaching`, which ties these to the playground's session
+"""

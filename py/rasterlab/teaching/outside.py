@@ -1,0 +1,124 @@
+"""A second camera that looks at the first: its frustum, and what the planes leave of the scene."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..camera import Camera
+from ..matrices import rotate, translate
+from ..mesh import Mesh
+from ..model import Model, bounds_of
+from ..pipeline.draw import Drawing
+from ..pipeline.fragment import Fragment
+from ..pipeline.geometry import Geometry
+from ..pipeline.setup import Triangles
+from ..pipeline.vertex import FRUSTUM, NEAR, Projection, outcode
+from ..pipeline.view import View, Viewport
+from ..rendering import render
+from ..vec import Vec, transform
+from .canvas import BLUE, CORAL, GREY, SLATE, YELLOW, Canvas, relief, rgb
+from .views import Legend
+
+CAPTION = "The camera, seen from beside it. The small picture is what it sees."
+LEGEND: Legend = [
+    (YELLOW, "near plane"),
+    (BLUE, "frustum"),
+    (CORAL, "cut by the near plane"),
+    (SLATE, "out of view"),
+]
+INSET_SHARE = 0.26
+_FROM_BESIDE = rotate((1, 0, 0), 16) @ rotate((0, 1, 0), -68)
+"""From the first camera's view space to the second's."""
+
+# A frustum's corner 4 z + 2 y + x is at NDC (x, y, z), with 0 for -1. Point 8 is the eye.
+_CUBE = np.array([(x, y, z) for z, y, x in itertools.product((-1, 1), repeat=3)])
+_NEAR_EDGES = [(0, 1), (1, 3), (3, 2), (2, 0)]
+_OTHER_EDGES = [*((a + 4, b + 4) for a, b in _NEAR_EDGES), *((a, a + 4) for a in range(4))]
+_EYE_EDGES = [(8, corner) for corner in range(4)]
+
+
+def frustum_corners(view: View) -> Array:
+    """(8, 3) in the world: those of the near plane, then those of the far one."""
+    # Unprojecting z loses all precision when the near plane is fitted very close; rays don't.
+    depths = np.repeat([view.near, view.far], 4)
+    return np.stack(view.rays.point_at(Vec(_CUBE.T[:2]), depths) + view.rays.eye, axis=1)
+
+
+def observer_of(view: View, aspect: float) -> Camera:
+    """A camera that frames the frustum of `view`. Its rays are parallel, as in a diagram."""
+    turned = _FROM_BESIDE @ view.camera.view
+    points = np.vstack([frustum_corners(view), view.camera.eye]) @ turned[:3, :3].T + turned[:3, 3]
+    low, high = points.min(axis=0), points.max(axis=0)
+    across, up, _ = (high - low).tolist()
+    reach = 2 * float(np.linalg.norm(high - low))
+    centred = translate(-(low + high) / 2 - (0, 0, 2 * reach)) @ turned
+    return Camera(centred, height=1.08 * max(up, across / aspect), near=reach, far=3 * reach)
+
+
+def _by_region(f: Fragment) -> Any:
+    """Asks the vertex stage's own test which planes each point is outside of."""
+    clip = transform(f.uniforms["world_to_clip"], f.position)
+    code = outcode(clip, Projection(Viewport(1, 1), is_perspective=True))
+    left_out = np.where(code & NEAR != 0, rgb(CORAL), rgb(SLATE))
+    is_seen = code & f.uniforms["planes"].astype(np.int32) == 0
+    return np.where(is_seen, f.color * 0.6 + 0.4, left_out) * relief(f)
+
+
+def _without_sky(models: list[Model], eye: Array) -> list[Model]:
+    """A model that encloses the eye and all the others would hide them from outside."""
+
+    def is_sky(model: Model) -> bool:
+        others = [other for other in models if other is not model]
+        inner = np.vstack([bounds_of(others), eye])
+        return bool(others and (model.bounds[0] < inner).all() and (inner < model.bounds[1]).all())
+
+    return [model for model in models if not is_sky(model)]
+
+
+def _lines(points: Array, edges: list[tuple[int, int]], view: View) -> list[Triangles]:
+    """Each edge as two triangles that show only their first side. One of them has an area."""
+    size = np.ptp(points, axis=0).max()
+    helpers = points.mean(axis=0) + size * view.camera.view[:2, :3]
+    faces = [(a, b, len(points) + helper) for a, b in edges for helper in (0, 1)]
+    ((_, batch),) = Geometry(Model(Mesh(np.vstack([points, helpers]), faces)), view).batches
+    return [batch._replace(original_edges=np.ones(len(faces), np.int32))]
+
+
+def seen_from_outside(drawing: Drawing, own_picture: Array) -> Array:
+    """A picture of the same size as `own_picture`, with that in its corner."""
+    view, options = drawing.view, drawing.options
+    observer = observer_of(view, options.width / options.height)
+    models = _without_sky(drawing.models, view.camera.eye)
+    plain = [Model(m.mesh, m.transforms, colors=m.colors) for m in models]
+    planes = FRUSTUM if options.near_clip else FRUSTUM & ~NEAR
+    frame = render(
+        plain,
+        observer,
+        options.width,
+        options.height,
+        _by_region,
+        background=options.background,
+        textures=options.textures,
+        uniforms={"world_to_clip": view.world_to_clip.ravel(), "planes": planes},
+    )
+    canvas = Canvas(frame.drawing, frame.color)
+    points = np.vstack([frustum_corners(view), view.camera.eye])
+    parts = [(_OTHER_EDGES, BLUE), (_NEAR_EDGES, YELLOW)]
+    for edges, color in [(_EYE_EDGES, GREY)] * view.camera.is_perspective + parts:
+        batches = _lines(points, edges, frame.drawing.view)
+        canvas.paint(canvas.edges(batches), color, 0.35)
+        in_sight = canvas.edges(batches, frame.drawing.centre_keys)
+        canvas.paint(in_sight, color, is_bold=color == YELLOW)
+    _inset(canvas.pixels, own_picture)
+    return canvas.pixels
+
+
+def _inset(picture: Array, own: Array) -> None:
+    height, width = own.shape[:2]
+    margin = height // 40
+    rows, columns = (np.arange(0, side, 1 / INSET_SHARE).astype(int) for side in (height, width))
+    small = own.view(np.int32)[rows[:, None], columns].view(np.uint8)
+    small[[0, -1], :, :3] = small[:, [0, -1], :3] = np.multiply(rgb(SLATE), 255)
+    picture[margin : margin + len(rows), margin : margin + len(columns)] = small

@@ -1,0 +1,113 @@
+"""The reference rasterizer's walk over a coarse picture, which can be stopped at any step."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..pipeline import depth, reference
+from ..pipeline.draw import Drawing
+from ..pipeline.view import SUBPIXELS
+from .contest import entrants
+from .tables import hex_of, number
+
+ROWS = 30
+"""Pixels along the picture's shorter side."""
+
+
+def edge_values(step: reference.Step) -> list[float]:
+    """In square pixels."""
+    return [value / SUBPIXELS**2 for value in step.edges]
+
+
+class Walk:
+    """Triangles in draw order, and in each the pixels of its bounding box.
+
+    Only the triangle under way is walked. The others' fragments come from the fast fill, which
+    covers the same pixels, so a jump to any step is quick. Triangles that cover none are left out.
+    """
+
+    def __init__(self, drawing: Drawing) -> None:
+        self.size = drawing.view.viewport[:2]
+        self._has_depth_test = drawing.options.depth_test
+        tables = [(np.zeros((0, 7)), np.zeros(0, np.int32), np.zeros(0, np.int64))]
+        for batch, found, corners, is_solid in entrants(drawing):
+            if batch[2].point_size is None:
+                keys = np.where(is_solid, depth.key_of(found, self._has_depth_test), 0)
+                tables.append((np.c_[found.label, corners.reshape(-1, 6)], found.pixel, keys))
+        owners, self._pixels, self._keys = map(np.concatenate, zip(*tables, strict=True))
+        triangles, self._triangle_of_fragment = np.unique(owners, axis=0, return_inverse=True)
+        self._triangle_of_fragment = self._triangle_of_fragment.ravel()
+        self._corners = triangles[:, 1:].reshape(-1, 3, 2).tolist()
+        self._boxes = [reference.bounding_box(corners, *self.size) for corners in self._corners]
+        self._starts = np.cumsum([0, *(len(xs) * len(ys) for xs, ys in self._boxes)])
+        self._steps_of = lru_cache(1)(lambda t: list(reference.walk(self._corners[t], *self.size)))
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def end_of_triangle(self, done: int) -> int:
+        """The step at which the next unfinished triangle is finished."""
+        return int(self._starts.take(self._starts.searchsorted(done, side="right"), mode="clip"))
+
+    def _place(self, done: int) -> tuple[int, list[reference.Step]]:
+        """The triangle of step number `done`, counted from 1, and its steps up to that one."""
+        triangle = int(self._starts.searchsorted(done)) - 1
+        return triangle, self._steps_of(triangle)[: done - self._starts[triangle]]
+
+    def z_buffer(self, done: int) -> Array:
+        """The keys after `done` steps."""
+        keys = np.zeros(self.size[0] * self.size[1], np.int64)
+        if done:
+            triangle, steps = self._place(done)
+            is_covered = np.zeros(len(keys), bool)
+            is_covered[[s.y * self.size[0] + s.x for s in steps if s.is_covered]] = True
+            owner = self._triangle_of_fragment
+            is_done = (owner < triangle) | ((owner == triangle) & is_covered[self._pixels])
+            np.maximum.at(keys, self._pixels[is_done], self._keys[is_done])
+        return keys
+
+    def describe(self, done: int) -> dict[str, Any]:
+        """The latest of `done` steps, for the page."""
+        moment: dict[str, Any] = {"step": done, "steps": len(self), "pixel": None, "edges": []}
+        if not done:
+            news = "Press Play, or take a step." if len(self) else "No triangle covers a pixel."
+            return moment | {"place": "Nothing is drawn yet", "verdict": news}
+        triangle, (*_, step) = self._place(done)
+        columns, rows = self._boxes[triangle]
+        return moment | {
+            "place": f"Triangle {triangle + 1:,} of {len(self._boxes):,}, pixel {step.x}, {step.y}",
+            "verdict": self._verdict(done, step),
+            "corners": self._corners[triangle],
+            "box": [columns.start, rows.start, len(columns), len(rows)],
+            "pixel": [step.x, step.y],
+            "edges": [number(value) for value in edge_values(step)],
+        }
+
+    def _verdict(self, done: int, step: reference.Step) -> str:
+        if not step.is_covered:
+            if min(step.edges) < 0:
+                return "Outside: an edge value is negative."
+            return "Outside: the centre is on an edge, but not on a top or left one."
+        pixel = step.y * self.size[0] + step.x
+        before, after = (self.z_buffer(count)[pixel] for count in (done - 1, done))
+        if after == before:
+            return "Inside, but hidden by a nearer one." if before else "Inside, but cut out."
+        if not before:
+            return "Inside, and the first to get here: drawn."
+        if self._has_depth_test:
+            return "Inside, and nearer than what was here: drawn."
+        return "Inside. With no depth test, it is drawn over what was here."
+
+
+def filled(corners: Sequence[Sequence[float]], width: int, height: int) -> dict[str, Any]:
+    """One red, green and blue triangle for the guide: its pixels, each with its weights."""
+    steps = list(reference.walk(corners, width, height))
+    cells = [
+        (s.x, s.y, hex_of(s.weights), "Weights " + ", ".join(f"{w:.2f}" for w in s.weights))
+        for s in steps
+        if s.is_covered
+    ]
+    return {"cells": cells, "summary": f"{len(cells)} of the {len(steps)} in the box are inside."}
