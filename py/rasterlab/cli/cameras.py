@@ -33,9 +33,18 @@ def model_tripod(mesh: Mesh, options: Namespace) -> Tripod:
     centre = mesh.bounds.mean(axis=0)
     framing = Camera.framing(mesh, options.width / options.height, fov=options.fov or Viewpoint.fov)
     start = Viewpoint(tuple(centre), math.dist(framing.eye, centre))
-    if options.radiosity:  # a room is seen into from the front
-        start = replace(start, azimuth=0, elevation=0)
+    if options.radiosity and options.azimuth is None and options.elevation is None:
+        start = _into_room(mesh, replace(start, fov=options.fov or start.fov), options)
     return _tripod(start, options)
+
+
+def _into_room(mesh: Mesh, start: Viewpoint, options: Namespace) -> Viewpoint:
+    """Straight in through the front, from where that nearly fills the picture."""
+    level = replace(start, azimuth=0, elevation=0)
+    turn = level.camera(1, up=AXES[options.up or "y"]).view[:3, :3]
+    width, height, depth = abs(turn @ (mesh.bounds[1] - mesh.bounds[0]))
+    half_height = 1.1 * max(height, width * options.height / options.width) / 2
+    return replace(level, distance=depth / 2 + half_height / math.tan(math.radians(level.fov / 2)))
 
 
 def scene_tripod(scene: SolidScene, options: Namespace) -> Tripod:

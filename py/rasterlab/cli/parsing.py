@@ -37,7 +37,7 @@ class Parser(argparse.ArgumentParser):
 class ShowVersion(argparse.Action):
     """Looks the version up only when asked, which saves every other run the time."""
 
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
         from importlib.metadata import version
 
         print(f"rasterlab {version('rasterlab')}")

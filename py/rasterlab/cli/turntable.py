@@ -24,9 +24,11 @@ rasterlab turntable model.obj -o frames/spin-%03d.png --frames 8
 """
 
 ANIMATION_ENDINGS = {"gif": "gif", "webp": "webp", "png": "png", "apng": "png"}
-MAX_ANIMATION_PIXELS = 1 << 28
+MAX_ANIMATION_PIXELS = 1 << 27
 """In all frames together, since the encoders hold them at once. Numbered frames have no limit."""
 
+_CLEAR = 255
+"""The entry of a GIF's palette that is kept for transparent pixels."""
 _FRAME_NUMBER = re.compile(r"%(\d?\d?)d|(#+)(?=\.\w+$)")
 
 
@@ -105,22 +107,14 @@ def _encode_animation(pictures: Iterable[Array], format: str, fps: float) -> byt
     return file.getvalue()
 
 
-_CLEAR = 255
-"""The entry of a GIF's palette that is kept for transparent pixels."""
-
-
 def _in_one_palette(frames: list[Array]) -> Iterator[Any]:
     """Frames as Pillow images that share their 255 colours, so that none flickers."""
     from PIL import Image
 
-    stride = len(frames) * frames[0].size // 4_000_000 | 1
-    sample = np.concatenate([frame.reshape(-1, 4)[::stride, :3] for frame in frames])
-    # Each distinct colour counts once, or the background would claim most of the palette.
-    colors = np.unique(sample.astype(np.uint32) @ np.uint32([1, 1 << 8, 1 << 16])).astype("<u4")
-    swatches = Image.fromarray(colors.view(np.uint8).reshape(1, -1, 4)[..., :3])
-    palette = swatches.quantize(_CLEAR)
-    for frame in frames:
-        image = Image.fromarray(frame[..., :3]).quantize(palette=palette, dither=Image.Dither.NONE)
-        image.putpalette([*(palette.getpalette() or ()), *[0] * 768][:768])
+    height, width, _ = frames[0].shape
+    strip = Image.fromarray(np.concatenate([frame[..., :3] for frame in frames])).quantize(_CLEAR)
+    strip.putpalette([*(strip.getpalette() or ()), *bytes(768)][:768])  # so that it has _CLEAR
+    for row, frame in enumerate(frames):
+        image = strip.crop((0, row * height, width, (row + 1) * height))
         image.paste(_CLEAR, mask=Image.fromarray(frame[..., 3] < 128))
         yield image

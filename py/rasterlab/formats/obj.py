@@ -50,6 +50,8 @@ def read_obj(data: bytes, source: Source) -> Mesh:
     colors = _vertex_colors(geometry.colors)
     if len(geometry.sizes) == 0:
         source.check_count(len(geometry.positions), "points")
+        if b"\np " not in text.data:
+            source.warn("has no faces, so it is drawn as points; it may be cut off")
         has_normals = len(geometry.normals) == len(geometry.positions)
         normals = geometry.normals if has_normals else None
         return Mesh(geometry.positions, colors=colors, normals=normals)

@@ -91,12 +91,12 @@ def encode_png(pixels: Array, notes: dict[str, str] | None = None) -> bytes:
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Write a file so that, whatever happens, it holds all of its old content or all of the new."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or pipe must not be replaced
-        Path(path).write_bytes(data)
-        return
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".rasterlab-{os.urandom(8).hex()}.part")
     try:
+        if os.path.exists(path) and not os.path.isfile(path):  # never replace a device or a pipe
+            Path(path).write_bytes(data)
+            return
         with open(draft, "xb") as file:
             file.write(data)
         if target.exists():

@@ -150,6 +150,8 @@ def test_smoothing_groups(read):
 def test_vertices_alone_are_points(read):
     mesh = read(CORNERS + "p 1 2 3\n")
     assert (mesh.is_point_cloud, len(mesh.vertices)) == (True, 3)
+    with pytest.warns(LoadWarning, match="no faces"):
+        assert read(CORNERS).is_point_cloud
 
 
 def test_what_is_skipped_is_said(read):

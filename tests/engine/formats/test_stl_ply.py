@@ -94,6 +94,8 @@ def test_bad_ply(read, layout):
         read(square([0, 1, 2], [0, 1, 57]), name="a.ply")
     with pytest.raises(LoadError, match=r"cut off|too few numbers"):
         read(square([0, 1, 2], [0, 1, 2])[:-3], name="a.ply")
+    with pytest.raises(LoadError, match="line 8: can't read this line of the header"):
+        read(square([0, 1, 2]).replace(b"property list", b"*property list"), name="a.ply")
     with pytest.raises(LoadError, match="the limit is"):
         read(square().replace(b"vertex 4", b"vertex 4000000000"), name="a.ply")
 
