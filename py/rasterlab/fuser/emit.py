@@ -1,14 +1,12 @@
 """Write a graph out as a module, leaving out every node that no store depends on."""
 
-from collections.abc import Iterator
-
-from . import wasm
-from .graph import Assign, Block, Code, Graph, Node
+from . import fission, wasm
+from .graph import Assign, Block, Code, Graph, Node, reads
 
 
 def module_of(graph: Graph) -> bytes:
     """The bytes of a module whose function `run` does what was traced."""
-    needed = _needed_nodes(graph.root)
+    _prune(graph.root, set())
     local_of: dict[Node, int] = {}
 
     def local(node: Node) -> int:
@@ -19,29 +17,40 @@ def module_of(graph: Graph) -> bytes:
             return wasm.get(local(item))
         return wasm.set_(local(item.node)) if isinstance(item, Assign) else item
 
-    body = b"".join(
-        encode(item) for node, code in _in_order(graph.root) if node is None or node in needed
-        for item in code
-    )  # fmt: skip
+    body = b"".join(map(encode, _code_of(graph.root, graph)))
     return wasm.module([node.type for node in local_of if node.type], body)
 
 
-def _in_order(block: Block) -> Iterator[tuple[Node | None, Code]]:
-    """Each piece of code with the node that it computes, or with None if it must always run."""
-    yield None, block.opening
-    for entry in block.body:
+def _prune(block: Block, needed: set[Node]) -> None:
+    """Working backwards, drop the nodes that nothing later reads."""
+    kept = []
+    needed.update(reads(block.closing))
+    for entry in reversed(block.body):
         if isinstance(entry, Block):
-            yield from _in_order(entry)
-        elif entry.type is None:
-            yield None, entry.code
+            _prune(entry, needed)
+        elif entry.type is None or entry in needed:
+            needed.update(reads(entry.code))
         else:
-            yield entry, (*entry.code, Assign(entry))
-    yield None, block.closing
+            continue
+        kept.append(entry)
+    needed.update(reads(block.opening))
+    block.body = kept[::-1]
 
 
-def _needed_nodes(root: Block) -> set[Node]:
-    needed: set[Node] = set()
-    for node, code in reversed(list(_in_order(root))):
-        if node is None or node in needed:
-            needed.update(item for item in code if isinstance(item, Node))
-    return needed
+def _code_of(entry: Node | Block, graph: Graph) -> Code:
+    if isinstance(entry, Node):
+        if entry.is_alias:
+            return ()
+        code = _resolved(entry.code)
+        return code if entry.type is None else (*code, Assign(entry))
+    opening, closing = _resolved(entry.opening), _resolved(entry.closing)
+    last = fission.long_tail_of(entry)
+    head = [item for part in entry.body if part is not last for item in _code_of(part, graph)]
+    if last is None:
+        return (*opening, *head, *closing)
+    steps = [code for part in last.body if (code := _code_of(part, graph))]
+    return fission.in_passes(graph, entry, (opening, tuple(head), closing), _resolved(last.opening), steps)
+
+
+def _resolved(code: Code) -> Code:
+    return tuple(item.source if isinstance(item, Node) else item for item in code)

@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Literal
 
 from . import wasm
 
 LANES = 4
 VECTOR_BYTES = 16
+
+Kind = Literal["function", "count", "lanes", "if"]
 
 
 class Untraceable(Exception):
@@ -26,6 +29,16 @@ class Node:
     type: bytes | None
     code: "Code"
     block: "Block"
+
+    @property
+    def is_alias(self) -> bool:
+        """Whether this only gives another node a place in a different block."""
+        return len(self.code) == 1 and isinstance(self.code[0], Node)
+
+    @property
+    def source(self) -> "Node":
+        first = self.code[0] if len(self.code) == 1 else None
+        return first.source if isinstance(first, Node) else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,21 +56,33 @@ Code = tuple[bytes | Node | Assign, ...]
 class Block:
     """The body of a loop or an `if`, between the code that opens and closes it."""
 
+    kind: Kind
     depth: int
-    is_uniform: bool
-    """Whether all four lanes hold the same in every node of this block."""
     mask: Node | None = None
     """The lanes that stand for real elements."""
     opening: Code = ()
     closing: Code = ()
     body: "list[Node | Block]" = field(default_factory=list)
 
+    @property
+    def is_uniform(self) -> bool:
+        """Whether all four lanes hold the same in every node of this block."""
+        return self.kind in ("function", "lanes")
+
+
+def reads(code: Code) -> Iterator[Node]:
+    return (item for item in code if isinstance(item, Node))
+
+
+def writes(code: Code) -> Iterator[Node]:
+    return (item.node for item in code if isinstance(item, Assign))
+
 
 class Graph:
     """One kernel being traced. Its only parameter is the address of its arguments."""
 
     def __init__(self, argument_bytes: int) -> None:
-        self.root = self.innermost = Block(depth=0, is_uniform=True)
+        self.root = self.innermost = Block("function", depth=0)
         self.frame_bytes = argument_bytes
         self._known: dict[tuple[object, ...], Node] = {}
         self.frame = self.node(wasm.I32, wasm.get(0))
@@ -97,8 +122,8 @@ class Graph:
         self.frame_bytes += size
         return self.frame_bytes - size
 
-    def block(self, is_uniform: bool = False) -> Block:
-        return Block(self.innermost.depth + 1, is_uniform, self.innermost.mask)
+    def block(self, kind: Kind) -> Block:
+        return Block(kind, self.innermost.depth + 1, self.innermost.mask)
 
     @contextmanager
     def inside(self, block: Block) -> Iterator[None]:

@@ -179,7 +179,7 @@ def _compile(
             return argument(_SLOT_BYTES * next(scalar_slots), type(part))
         if type(part) is np.ndarray:
             offset = _SLOT_BYTES * len(tables)
-            address = graph.node(wasm.I32, graph.frame, wasm.i32_load(offset))
+            address = graph.node(wasm.I32, graph.frame, wasm.load(wasm.I32, offset))
             rows = argument(offset + 4, int)
             tables.append(Table(part.dtype, math.prod(part.shape[1:]), address, rows))
             return tables[-1]

@@ -9,9 +9,8 @@ from . import lanes, wasm
 from .graph import LANES, VECTOR_BYTES, Assign, Block, Node, current
 from .lanes import BOOL, INT32, Lanes
 from .value import Value, as_value
-from .wasm import END, I32, IF, NO_RESULT, SIMD, V128
+from .wasm import END, I32, IF, NO_RESULT, REPEAT_IF, SIMD, V128
 
-_REPEAT_IF = wasm.BR_IF + b"\0"
 
 
 def count_up(start: Any, stop: Any) -> Iterator[Value]:
@@ -20,14 +19,14 @@ def count_up(start: Any, stop: Any) -> Iterator[Value]:
     first, end = (as_value(bound, INT32).lanes.vectors[0] for bound in (start, stop))
     steps = graph.vector(SIMD["v128.const"] + np.arange(LANES, dtype=np.int32).tobytes())
     stride = lanes.constant(LANES, INT32).vectors[0]
-    block = graph.block()
+    block = graph.block("count")
     index, mask = graph.variable(V128, block), graph.variable(V128, block)
     any_left = (index, end, SIMD["i32x4.lt"], Assign(mask), mask, SIMD["v128.any_true"])
     begin = (first, steps, SIMD["i32x4.add"], Assign(index))
     advance = (index, stride, SIMD["i32x4.add"], Assign(index))
     block.mask = mask
     block.opening = (*begin, *any_left, IF, NO_RESULT, wasm.LOOP, NO_RESULT)
-    block.closing = (*advance, *any_left, _REPEAT_IF, END, END)
+    block.closing = (*advance, *any_left, REPEAT_IF, END, END)
     with graph.inside(block):
         yield Value(Lanes(INT32, (index,)), is_consecutive=True)
 
@@ -35,13 +34,13 @@ def count_up(start: Any, stop: Any) -> Iterator[Value]:
 def one_lane_at_a_time(is_wanted: Any) -> Iterator[Callable[[Value], Value]]:
     """A loop over the wanted lanes. Yields a function that copies that lane into all four."""
     graph = current()
-    outer, block = graph.innermost, graph.block(is_uniform=True)
+    outer, block = graph.innermost, graph.block("lanes")
     waiting, lane = graph.variable(I32, block), graph.variable(I32, block)
     find_all = (_active_and(is_wanted), SIMD["i32x4.bitmask"], Assign(waiting))
     take_lowest = (waiting, wasm.I32_CTZ, Assign(lane))
     drop_lowest = (waiting, waiting, wasm.i32(1), wasm.I32_SUB, wasm.I32_AND, Assign(waiting))
     block.opening = (*find_all, waiting, IF, NO_RESULT, wasm.LOOP, NO_RESULT, *take_lowest)
-    block.closing = (*drop_lowest, waiting, _REPEAT_IF, END, END)
+    block.closing = (*drop_lowest, waiting, REPEAT_IF, END, END)
 
     def of_lane(value: Value) -> Value:
         # No instruction picks a lane by a variable, so the vectors pass through memory.
@@ -61,7 +60,7 @@ def one_lane_at_a_time(is_wanted: Any) -> Iterator[Callable[[Value], Value]]:
 def if_any(is_wanted: Any) -> Iterator[Callable[[Value], Value]]:
     """A block that is skipped if no lane is wanted. Yields a function that brings values in."""
     graph = current()
-    block = graph.block()
+    block = graph.block("if")
     block.mask = _active_and(is_wanted)
     block.opening, block.closing = (block.mask, SIMD["v128.any_true"], IF, NO_RESULT), (END,)
     with graph.inside(block):
@@ -74,7 +73,7 @@ def if_changed(index: Value) -> tuple[Value, Callable[[Value], Value]]:
     Returns the index inside the block, and a function that brings values out of it.
     """
     graph = current()
-    outer, block = graph.innermost, graph.block()
+    outer, block = graph.innermost, graph.block("if")
     now = index.lanes.vectors[0]
     previous, has_run = graph.variable(V128, block), graph.variable(I32, block)
     differs = (now, previous, SIMD["v128.xor"], SIMD["v128.any_true"])

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 
 I32, V128 = b"\x7f", b"\x7b"
 NO_RESULT = b"\x40"
-LOOP, IF, ELSE, END, BR_IF, SELECT = b"\x03", b"\x04", b"\x05", b"\x0b", b"\x0d", b"\x1b"
+LOOP, IF, ELSE, END, SELECT = b"\x03", b"\x04", b"\x05", b"\x0b", b"\x1b"
+REPEAT_IF = b"\x0d\0"  # br_if to the innermost loop
 I32_EQZ, I32_LT_S, I32_LT_U, I32_CTZ = b"\x45", b"\x48", b"\x49", b"\x68"
 I32_ADD, I32_SUB, I32_MUL, I32_AND, I32_OR = b"\x6a", b"\x6b", b"\x6c", b"\x71", b"\x72"
-_LOCAL_GET, _LOCAL_SET, _I32_LOAD, _I32_CONST = b"\x20", b"\x21", b"\x28", b"\x41"
+_LOCAL_GET, _LOCAL_SET, _I32_LOAD, _I32_STORE, _I32_CONST = b"\x20", b"\x21", b"\x28", b"\x36", b"\x41"
 
 # fmt: off
 _SIMD_OPCODES = {
@@ -64,6 +65,7 @@ SIMD = {
     for shape, opcodes in _SIMD_OPCODES.items()
     for name, opcode in opcodes.items()
 }
+VECTOR_STORES = tuple(code for name, code in SIMD.items() if "store" in name)
 
 
 def get(local: int) -> bytes:
@@ -78,8 +80,12 @@ def i32(number: int) -> bytes:
     return _I32_CONST + _signed(number)
 
 
-def i32_load(offset: int) -> bytes:
-    return _I32_LOAD + b"\0" + unsigned(offset)
+def load(type_: bytes | None, offset: int) -> bytes:
+    return _I32_LOAD + b"\0" + unsigned(offset) if type_ == I32 else access("load", offset)
+
+
+def store(type_: bytes | None, offset: int) -> bytes:
+    return _I32_STORE + b"\0" + unsigned(offset) if type_ == I32 else access("store", offset)
 
 
 def access(name: str, offset: int = 0, lane: int | None = None) -> bytes:
