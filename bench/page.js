@@ -109,14 +109,15 @@ function frameRate(page) {
   });
 }
 
-/** From a pointer's move to the first display refresh after its picture is on the canvas.
+/** From the page's hearing of a move to the first display refresh with its picture.
  * @param {Page} page */
 async function dragLatency(page) {
   const delays = await page.evaluateHandle(() => {
     /** @type {number[]} */
     const delays = [];
-    addEventListener("pointermove", ({ buttons, timeStamp }) => {
-      const note = () => requestAnimationFrame((refresh) => delays.push(refresh - timeStamp));
+    addEventListener("pointermove", ({ buttons }) => {
+      const heardAt = performance.now();
+      const note = () => requestAnimationFrame((refresh) => delays.push(refresh - heardAt));
       if (buttons) window.playground.on("frame", note, { once: true });
     });
     return delays;

@@ -17,6 +17,19 @@ const WINDOWS = [
 /** How far each figure may rise from the end of the warm-up to the end of the run. */
 const SLACK = { "wasm MiB": 0, "Python objects": 5000, "page MiB": 2, "worker MiB": 2, proxies: 0 };
 
+/** Each is a new text, which has to be traced and loaded. @param {number} edit */
+const shaderNumber = (edit) =>
+  `def fragment(f):\n    return abs(f.normal[0]), abs(f.normal[1]) * 0.${edit}1, 0.5\n`;
+
+/** @param {Page} page @param {string} text An empty one switches the shader off. */
+async function useShader(page, text) {
+  const isAccepted = await page.evaluate(
+    (t) => window.playground.call("teaching.use_shader", t),
+    text,
+  );
+  if (!isAccepted) throw new Error(`this shader was refused:\n${text}`);
+}
+
 /** Ask a worker's own debugger; Playwright offers that only for pages.
  * @param {import("./driver.js").Browser} browser */
 async function workerHeapBytes(browser) {
@@ -46,6 +59,7 @@ async function workerHeapBytes(browser) {
  * @param {import("./driver.js").Browser} browser */
 async function checkUp(page, browser) {
   await page.setViewportSize(WINDOWS[0]);
+  await useShader(page, "");
   const settings = { playing: false, resolution: "640 × 480" };
   await show(page, { scene: "model", values: { sample: "Porcelain teapot" }, settings });
   const picture = await page.locator("#view").evaluate((canvas) => Object(canvas).toDataURL());
@@ -94,11 +108,13 @@ async function soak({ browser, url, folder }, frames, actions) {
     fs.writeFileSync(file, ballObj(triangles));
     return file;
   });
+  let edits = 0;
   /** @type {((turn: number) => Promise<unknown>)[]} */
   const kinds = [
     (turn) => open(page, [models[turn % models.length]]),
     (turn) => show(page, { scene: scenes[turn % scenes.length] }),
     (turn) => page.setViewportSize(WINDOWS[turn % WINDOWS.length]),
+    (turn) => useShader(page, turn % 2 ? "" : shaderNumber(++edits)),
   ];
 
   const { picture: original } = await checkUp(page, browser);

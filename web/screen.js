@@ -1,9 +1,10 @@
-// The frame loop: one frame in Python at a time, and none when nothing would change.
+// The frame loop: at most one frame for each refresh of the display, and none if nothing changes.
 import { Interrupted } from "./engine.js";
 import { Input } from "./input.js";
 import { dismiss, notify } from "./notices.js";
 
 const MS_UNTIL_AT_REST = 150;
+const MS_OF_A_QUICK_FRAME = 30;
 const BLOCKY_BELOW = 0.35;
 
 export class Screen {
@@ -14,7 +15,9 @@ export class Screen {
   #room = [0, 0, 1];
   #isInView = true;
   #isAwaitingRefresh = false;
-  #isDrawing = false;
+  #framesInPython = 0;
+  #wasQuick = false;
+  #lastInputAt = 0;
   /** The display refreshed while Python drew, so the next frame should start without waiting. */
   #isBehind = false;
   #isAtRest = false;
@@ -24,8 +27,8 @@ export class Screen {
   #lastStart;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #restTimer;
-  /** @type {ArrayBuffer | undefined} */
-  #spare;
+  /** Buffers to hand back to the worker. @type {ArrayBuffer[]} */
+  #spares = [];
 
   /** @param {HTMLCanvasElement} canvas @param {import("./playground.js").Playground} playground */
   constructor(canvas, playground) {
@@ -34,7 +37,10 @@ export class Screen {
     this.#context = /** @type {CanvasRenderingContext2D} */ (
       canvas.getContext("2d", { willReadFrequently: true })
     );
-    this.#input = new Input(canvas, playground, () => this.#wake());
+    this.#input = new Input(canvas, playground, () => {
+      this.#lastInputAt = performance.now();
+      this.#wake();
+    });
     playground.on("report", () => this.#wake());
     playground.on("restart", () => this.#wake());
     new ResizeObserver(() => this.#wake()).observe(canvas);
@@ -66,14 +72,21 @@ export class Screen {
   }
 
   #wake() {
-    if (!this.#isDrawing) this.#hasFailed = false;
+    if (this.#framesInPython === 0) this.#hasFailed = false;
     if (this.#isAwaitingRefresh) return;
     this.#isAwaitingRefresh = true;
     requestAnimationFrame(() => {
       this.#isAwaitingRefresh = false;
-      if (this.#isDrawing) this.#isBehind = true;
-      else this.#drawIfNeeded();
+      if (this.#hasRoom) this.#drawIfNeeded();
+      else this.#isBehind = true;
     });
+  }
+
+  /** A second frame in the queue saves Python the wait between frames, but would delay a drag. */
+  get #hasRoom() {
+    const isHandsOff = performance.now() - this.#lastInputAt > MS_UNTIL_AT_REST;
+    const mayQueue = this.#playground.report.isMoving && this.#wasQuick && isHandsOff;
+    return this.#framesInPython < (mayQueue ? 2 : 1);
   }
 
   async #drawIfNeeded() {
@@ -85,10 +98,9 @@ export class Screen {
     const seconds = (now - (this.#lastStart ?? now - 1000 / 60)) / 1000;
     const { contacts, keys } = this.#input.take();
     const args = [seconds, (this.#room = this.#roomNow()), contacts, keys, this.#isAtRest];
-    const spare = this.#spare;
+    const spare = this.#spares.pop();
     this.#lastStart = now;
-    this.#spare = undefined;
-    this.#isDrawing = true;
+    this.#framesInPython++;
     this.#isBehind = this.#isAtRest = false;
     this.#wake();
     try {
@@ -98,9 +110,9 @@ export class Screen {
       this.#room = [];
       this.#hasFailed = document.body.dataset.state === "error";
     } finally {
-      this.#isDrawing = false;
+      this.#framesInPython--;
     }
-    if (this.#isBehind && !this.#hasFailed) this.#drawIfNeeded();
+    if (this.#isBehind && this.#hasRoom) this.#drawIfNeeded();
   }
 
   /** @param {import("./engine.js").Reply} reply */
@@ -111,6 +123,7 @@ export class Screen {
       this.#playground.failedToDraw(error);
     }
     if (!pixels) return;
+    this.#hasFailed = false;
     dismiss("frame");
     const { width, height } = picture;
     const canvas = this.#canvas;
@@ -119,7 +132,8 @@ export class Screen {
     this.#context.putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
     const isBlocky = !this.#playground.layout.isSolid || height < BLOCKY_BELOW * this.#room[1];
     canvas.classList.toggle("blocky", isBlocky);
-    this.#spare = pixels;
+    this.#spares = [...this.#spares.slice(-1), pixels];
+    this.#wasQuick = picture.milliseconds < MS_OF_A_QUICK_FRAME;
     this.#restSoon();
     this.#playground.emit("frame", picture);
   }

@@ -66,9 +66,9 @@ def lathe(
 ) -> Mesh:
     """A profile, radius and height as functions of v from the bottom up, turned about y."""
 
-    def formula(u: Array, v: Array) -> tuple[Array, ArrayLike, Array]:
+    def formula(u: Array, v: Array) -> tuple[ArrayLike, ArrayLike, ArrayLike]:
         radius, height = profile(v)
-        return radius * np.sin(TURN * u), height, radius * np.cos(TURN * u)
+        return np.sin(TURN * u) * radius, height, np.cos(TURN * u) * radius
 
     return surface(formula, columns, rows, **paint)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .. import arguments, shapes
 from ..arguments import Array
@@ -174,7 +173,7 @@ def _curve(*points: Sequence[float]) -> Callable[[Array], Array]:
     return at
 
 
-def _moved(mesh: Mesh, offset: ArrayLike = (0, 0, 0), turn: Array | None = None) -> Mesh:
+def _moved(mesh: Mesh, offset: Sequence[float] = (0, 0, 0), turn: Array | None = None) -> Mesh:
     rotation = np.eye(3) if turn is None else turn[:3, :3].T
     return mesh.with_vertices(
         mesh.vertices @ rotation + offset, np.asarray(mesh.normals) @ rotation
