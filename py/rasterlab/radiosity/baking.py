@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 MOST_TRIANGLES = 200_000
 MOST_PATCHES = 8_000
-DETAIL = 5
+DETAIL = 4
 UNSHOT = 1e-3
 
 
@@ -25,7 +25,7 @@ def solve(
     exposure: float | None = None,
     patches: int = 2000,
     resolution: int = 64,
-    lamp_samples: int = 128,
+    lamp_samples: int = 256,
 ) -> Mesh:
     """A finer copy of `mesh` with the light in its vertex colours. Draw it with `shading="unlit"`.
 
@@ -46,7 +46,7 @@ def solve(
 
 
 def solved(
-    mesh: Mesh, *, patches: int = 2000, resolution: int = 64, lamp_samples: int = 128
+    mesh: Mesh, *, patches: int = 2000, resolution: int = 64, lamp_samples: int = 256
 ) -> Solution:
     """The finished `Solution` behind `solve`, for radiances and form factors as numbers."""
     if not isinstance(mesh, Mesh):

@@ -3,9 +3,7 @@
 import numpy as np
 
 from ..arguments import Array
-from .triangles import NEXT, cells, lengths, means, numbered, totals
-
-BLENDING_PASSES = 24
+from .triangles import cells, lengths, means, numbered, totals
 
 
 def clusters(
@@ -33,15 +31,11 @@ def clusters(
     return inmost_first[numbered(cluster[inmost_first])[0]], cluster
 
 
-def blended(values: Array, node_of_corner: Array, is_borrowed: Array) -> Array:
-    """Values at nodes, with the steps between clusters smoothed away along the mesh's edges."""
-    if not is_borrowed.any():
-        return values
-    here = np.concatenate([node_of_corner, node_of_corner[:, NEXT]]).ravel()
-    there = np.concatenate([node_of_corner[:, NEXT], node_of_corner]).ravel()
-    here, there = here[is_borrowed[here]], there[is_borrowed[here]]
-    counts = np.bincount(here, minlength=len(values))[is_borrowed, None]
-    values = values.copy()
-    for _ in range(BLENDING_PASSES):
-        values[is_borrowed] = totals(here, values[there], len(values))[is_borrowed] / counts
+def blended(values: Array, edges: Array, is_free: Array, passes: int) -> Array:
+    """Values at nodes, where each free one moves towards its neighbours along `edges` (E, 2)."""
+    here, there = np.concatenate([edges, edges[:, ::-1]]).T
+    here, there = here[is_free[here]], there[is_free[here]]
+    counts = np.maximum(np.bincount(here, minlength=len(values)), 1)[:, None]
+    for _ in range(passes):
+        values = values + totals(here, values[there] - values[here], len(values)) / (2 * counts)
     return values

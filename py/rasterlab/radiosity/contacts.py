@@ -5,6 +5,7 @@ the floor outside, so the mesh is cut there, and nothing is smoothed across the 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ ON_THE_LINE = 1e-5
 MOST_TRIANGLES = 600
 """Only the largest are compared, each with each."""
 MOST_CONTACTS = 300
+GRID = 32
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,21 @@ class Contacts:
             is_beside = (along > 0) & (along < length) & (abs(above) < TOUCHING / 10)
             is_held[rows[is_beside & (abs(across) <= 2 * ON_THE_LINE)]] = True
         return is_held
+
+    def distances(self, points: Array) -> Array:
+        """Roughly how far each point is from the nearest contact."""
+        x, y, z = np.moveaxis(((points + 0.5) * GRID).astype(np.intp).clip(0, GRID - 1), -1, 0)
+        return np.asarray(self._distance_grid.take((x * GRID + y) * GRID + z))
+
+    @cached_property
+    def _distance_grid(self) -> Array:
+        centres = (np.indices((GRID,) * 3).reshape(3, -1).T + 0.5) / GRID - 0.5
+        nearest = np.ones(len(centres))
+        for start, frame, length in zip(self.starts, self.frames, self.lengths, strict=True):
+            offsets = centres - start
+            along = dot(offsets, frame[0]).clip(0, length)
+            nearest = np.minimum(nearest, lengths(offsets - along[:, None] * frame[0]))
+        return nearest
 
 
 def find(triangles: Triangles, is_rim: Array, shortest: float) -> Contacts:

@@ -31,7 +31,7 @@ _UPPER_HALF = translate((0, -1, 0)) @ scale((1, 2, 1)) @ perspective(90, 1, near
 _ID_BITS = 21
 """An id holds the triangle in this many bits, and the view above them."""
 
-BATCH_WORK = 60_000
+BATCH_WORK = 80_000
 """Triangles and pixels to take on at once: a few milliseconds' worth."""
 
 

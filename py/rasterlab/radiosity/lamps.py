@@ -17,17 +17,17 @@ from ..fuser import each, fused, only, scatter_add, take, take_row
 from . import hemicube
 from .meshing import halved
 from .nodes import INSET, LIFT
-from .triangles import Triangles, dot
+from .triangles import NEXT, Triangles, dot, lengths
 
-RESOLUTION = 96
-LARGEST_SHARE = 0.08
-"""Of the lit area. Broader emitters show up well in every hemicube, and are gathered instead."""
+RESOLUTION = 128
+LARGEST_AREA = 0.1
+"""About a third of a wall. Broader emitters show up well in every hemicube, and are gathered instead."""
 
 
 def is_lamp(emission: Array, areas: Array) -> Array:
     """The brightest triangles, as far as they stay small together."""
     levels, level = np.unique(-emission.max(axis=1), return_inverse=True)
-    is_small = np.cumsum(np.bincount(level, areas)) <= LARGEST_SHARE * areas.sum()
+    is_small = np.cumsum(np.bincount(level, areas)) <= min(LARGEST_AREA, 0.9 * areas.sum())
     return np.asarray((is_small & (levels < 0))[level])
 
 
@@ -73,7 +73,8 @@ def _sample(
     corners = lamps.corners[lamp]
     for _ in range(14):  # each binary digit picks a half, so a share is a compact region
         half, within = np.divmod(within * 2, 1)
-        corners = halved(corners)[np.arange(count), half.astype(int).clip(0, 1)]
+        longest = lengths(corners[:, NEXT] - corners).argmax(axis=1)
+        corners = halved(corners, longest)[np.arange(count), half.astype(int).clip(0, 1)]
     return lamp, corners.mean(axis=1)
 
 

@@ -16,7 +16,7 @@ from . import contacts, meshing, paint
 from .clusters import blended, clusters
 from .nodes import Nodes, nodes_of, partners, surfaces
 from .sides import lit_sides
-from .triangles import Triangles, lengths, means, numbered
+from .triangles import NEXT, Triangles, lengths, means, numbered
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,15 @@ class Layout:
 
     def element_nodes_from_probes(self, values: Array) -> Array:
         """(N, C) values at the probes, interpolated."""
+        nodes, at_nodes = self.tile_nodes, values[self.probe_of_node]
         is_shared = np.bincount(self.probe_of_node)[self.probe_of_node] > 1
-        at_nodes = blended(values[self.probe_of_node], self.tile_nodes.of_corner, is_shared)
+        if is_shared.any():  # smooth away the steps between clusters
+            edges = np.stack([nodes.of_corner, nodes.of_corner[:, NEXT]], axis=-1).reshape(-1, 2)
+            at_nodes = blended(at_nodes, edges, is_shared, passes=32)
+        # At the foot of a wall one patch fills half of a probe's view, which makes it erratic.
+        at_nodes = blended(at_nodes, nodes.rim, np.ones_like(is_shared), passes=2).astype(
+            np.float32
+        )
         around, weights = self.between
         a, b, c = (at_nodes.take(around[:, k], axis=0) * weights[:, k, None] for k in range(3))
         return np.asarray(a + b + c)
@@ -113,7 +120,16 @@ def lay_out(
     longest = math.sqrt(4 * faces.areas.sum() / patches)
     is_rim = partners(faces.with_backs())[: 3 * len(faces)].reshape(-1, 3) < 0
     lines = contacts.find(faces, is_rim, shortest=longest / 8)
-    pieces = meshing.refined(Triangles(faces.corners, np.arange(len(faces))), longest)
+    yield
+
+    # Light changes fastest where things stand on each other, and shadows are sharpest near there.
+    def patch_limit(points: Array) -> Array:
+        return np.where(lines.distances(points) < 0.04, 0.72 * longest, longest)
+
+    def element_limit(points: Array) -> Array:
+        return np.asarray((0.2 + 2 * lines.distances(points)).clip(0.5, 1) * longest / detail)
+
+    pieces = meshing.refined(faces.as_parents(), patch_limit)
     yield
     pieces = meshing.cut(pieces, lines, longest)
     yield
@@ -130,7 +146,7 @@ def lay_out(
         tiles, tile_nodes, sheet, is_narrow[tiles.parent], longest, patches
     )
     yield
-    elements = meshing.refined(Triangles(tiles.corners, np.arange(len(tiles))), longest / detail)
+    elements = meshing.refined(tiles.as_parents(), element_limit)
     yield
     joins = partners(elements, lines)
     yield
@@ -154,7 +170,7 @@ def lay_out(
         elements=elements,
         element_nodes=element_nodes,
         between=(tile_nodes.of_corner[tile], weights.clip(0, 1).astype(np.float32)),
-        unlit=meshing.refined(unlit, longest / detail) if len(unlit) else unlit,
+        unlit=meshing.refined(unlit, element_limit),
     )
 
 

@@ -4,6 +4,8 @@ Whether an edge is split, and where, follows from that edge's two ends alone. So
 both sides of it always agree, and no vertex is left in the middle of a neighbour's edge.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..arguments import Array
@@ -20,21 +22,22 @@ def distinct(triangles: Triangles) -> Triangles:
     return welded[welded.areas > 1e-14]
 
 
-def halved(corners: Array) -> Array:
-    """(T, 2, 3, 3) each triangle split at the middle of its longest edge."""
-    edges = corners[:, NEXT] - corners
-    start, end, apex = _from_edge(corners, dot(edges, edges).argmax(axis=1))
+def halved(corners: Array, edge: Array) -> Array:
+    """(T, 2, 3, 3) each triangle split at the middle of one of its edges."""
+    start, end, apex = _from_edge(corners, edge)
     return _halves(start, (start + end) / 2, end, apex)
 
 
-def refined(triangles: Triangles, longest: float) -> Triangles:
-    """Halved until no edge is longer than `longest`."""
-    done = []
+def refined(triangles: Triangles, limit: Callable[[Array], Array]) -> Triangles:
+    """Halved until no edge is longer than `limit` gives for its middle."""
+    done = [triangles[np.arange(0)]]
     while len(triangles):
-        is_long = (dot(triangles.edges, triangles.edges) > longest**2).any(axis=1)
-        done.append(triangles[~is_long])
-        rest = triangles[is_long]
-        triangles = Triangles(halved(rest.corners).reshape(-1, 3, 3), rest.parent.repeat(2))
+        corners, sizes = triangles.corners, lengths(triangles.edges)
+        is_long = sizes > limit((corners + corners[:, NEXT]) / 2)
+        is_split = is_long.any(axis=1)
+        done.append(triangles[~is_split])
+        halves = halved(corners[is_split], (sizes * is_long)[is_split].argmax(axis=1))
+        triangles = Triangles(halves.reshape(-1, 3, 3), triangles.parent[is_split].repeat(2))
     return _joined(done)
 
 

@@ -29,6 +29,8 @@ class Nodes:
     eyes: Array
     """(N, 3) where each looks from."""
     normals: Array
+    rim: Array
+    """(E, 2) the ends of each edge that has no smooth neighbour."""
 
     def __len__(self) -> int:
         return len(self.eyes)
@@ -71,6 +73,7 @@ def nodes_of(triangles: Triangles, partner: Array) -> Nodes:
 
     rim_edges = triangles.edges.reshape(-1, 3)[rim]
     inward = unit(np.cross(triangles.normals[rim // 3], rim_edges))
-    steps = totals(node[rim], inward, count) + totals(node[end_of_edge[rim]], inward, count)
+    ends = np.column_stack([node[rim], node[end_of_edge[rim]]])
+    steps = totals(ends.ravel(), inward.repeat(2, axis=0), count)
     steps = steps * (INSET / np.maximum(lengths(steps), 0.1))[:, None]
-    return Nodes(node.reshape(-1, 3), positions + steps + LIFT * normals, normals)
+    return Nodes(node.reshape(-1, 3), positions + steps + LIFT * normals, normals, ends)

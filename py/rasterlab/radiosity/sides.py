@@ -12,7 +12,7 @@ import numpy as np
 from ..arguments import Array
 from . import hemicube, lamps
 from .nodes import LIFT
-from .triangles import Triangles, connected, lengths, means, numbered
+from .triangles import Triangles, connected, lengths, numbered
 
 RESOLUTION = 32
 SPREAD_SAMPLES = 48
@@ -33,7 +33,7 @@ def lit_sides(
     normals = sides.normals[samples]
     eyes = sides.centres[samples] + LIFT * normals
     is_worth_lighting = is_emissive if is_emissive.all() else ~is_emissive
-    room = np.zeros(len(samples))
+    room, sees_sky = np.zeros(len(samples)), np.zeros(count, bool)
     sightings: list[tuple[int, int]] = []
     scenery = hemicube.Scenery(sides[is_solid], RESOLUTION, cull=True)
     for rows in scenery.batches(len(samples)):
@@ -45,6 +45,7 @@ def lit_sides(
         shares = factors[looking, seen] * distances * is_worth_lighting[seen]
         room[rows] = np.bincount(looking, shares, len(rows))
         for sample, row in zip(samples[rows], factors, strict=True):
+            sees_sky[sheet[sample]] |= row.sum() < 1 - LEAST_SIGHTING
             in_view = np.flatnonzero(np.bincount(sheet, row) > LEAST_SIGHTING)
             sightings += [(sheet[sample], other) for other in in_view]
         yield
@@ -52,16 +53,17 @@ def lit_sides(
     sample_counts = np.bincount(sheet[samples], minlength=count)
     outlook = (np.bincount(sheet[samples], room, count) / np.maximum(sample_counts, 1))[sheet]
     shines = is_emissive & _is_chosen_side(sides, sheet, outlook)
-    is_shone_on = _is_shone_on(sides, sheet, shines, sides[is_solid])
+    # Out in the open, a lamp and what it lights may each be too small for the other to see.
+    is_shone_on = sees_sky[sheet] & _is_shone_on(sides, shines, sides[is_solid])
     group = connected(count, *np.array(sightings, int).reshape(-1, 2).T)[sheet]
     return np.isin(group, group[shines | is_shone_on]) | (sample_counts[sheet] == 0), shines
 
 
-def _is_shone_on(sides: Triangles, sheet: Array, shines: Array, blockers: Triangles) -> Array:
-    """Whether a fair part of a side's sheet gets direct light, from however small a source."""
+def _is_shone_on(sides: Triangles, shines: Array, blockers: Triangles) -> Array:
+    """Whether the middle of each side gets direct light."""
     eyes, white = sides.centres + LIFT * sides.normals, np.ones((shines.sum(), 3))
     *_, light = lamps.shine(sides[shines], white, blockers, eyes, sides.normals, 8, seed=0)
-    return np.asarray(means(sheet, light[:, :1] > 0, sides.areas)[sheet, 0] > 0.05)
+    return np.asarray(light[:, 0] > 0)
 
 
 def _samples(sides: Triangles, sheet: Array, is_emissive: Array) -> Array:

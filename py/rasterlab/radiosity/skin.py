@@ -7,10 +7,12 @@ from ..mesh import Mesh
 from ..pipeline.color import to_srgb
 from . import paint
 from .layout import Layout
-from .triangles import means, numbered
+from .nodes import LIFT
+from .triangles import means, numbered, places, totals, unit
 
 THICKNESS = 3e-4
 """Where both sides are lit, the dimmer one stands off by this much, so that each can be seen."""
+TUCK = 1e-4
 
 
 class Skin:
@@ -36,27 +38,43 @@ class Skin:
     def mesh(self, radiance: Array) -> Mesh:
         """In the model's own coordinates, without colours. Give it those from `colors`."""
         layout, unlit = self._layout, self._layout.unlit
-        sheet = numbered(layout.sheet)[1]
-        brightness = means(sheet[self.tile], radiance, self.areas)
-        rank = brightness.sum(axis=1).argsort().argsort()[sheet]
-        is_dimmer = (layout.twin >= 0) & (rank < rank[layout.twin])
-        stand_off = THICKNESS * layout.element_nodes.normals[self.node] * is_dimmer[self.tile, None]
-        is_solid = paint.is_solid(self._mesh)[self.face]
-        # A pane drawn twice would be twice as opaque.
-        shown = self.of_corner[(is_solid | ~is_dimmer[self.tile])[self.of_corner[:, 0]]]
-
         unlit_points, unlit_faces = unlit.corners.reshape(-1, 3), unlit.parent.repeat(3)
         face = np.concatenate([self.face, layout.faces.parent[unlit_faces]])
         weights = np.vstack([self.weights, layout.faces.barycentrics(unlit_faces, unlit_points)])
+
+        points = self._tucked_under(np.vstack([self.points, unlit_points]))
+        dimmer = np.flatnonzero(self._is_dimmer_side(radiance))
+        points[dimmer] += THICKNESS * layout.element_nodes.normals[self.node[dimmer]]
+        # A pane drawn twice would be twice as opaque.
+        spare = dimmer[~paint.is_solid(self._mesh)[self.face[dimmer]]]
+        shown = self.of_corner[~np.isin(self.of_corner[:, 0], spare)]
         triangles = np.vstack([shown, np.arange(len(self.points), len(face)).reshape(-1, 3)])
         ids = self._mesh.material_ids
         return Mesh(
-            layout.placement.outward(np.vstack([self.points + stand_off, unlit_points])),
+            layout.placement.outward(points),
             triangles,
             uvs=paint.interpolated(self._mesh, self._mesh.uvs, face, weights),
             materials=map(paint.baked, self._mesh.materials),
             material_ids=None if ids is None else ids[face[triangles[:, 0]]],
         )
+
+    def _is_dimmer_side(self, radiance: Array) -> Array:
+        """(V,) whether the sheet on the other side of each vertex is lit too, and more brightly."""
+        sheet, twin = numbered(self._layout.sheet)[1], self._layout.twin
+        brightness = means(sheet[self.tile], radiance, self.areas).sum(axis=1)
+        rank = brightness.argsort().argsort()[sheet]
+        return np.asarray((twin >= 0) & (rank < rank[twin]))[self.tile]
+
+    def _tucked_under(self, points: Array) -> Array:
+        """The lit and then the unlit vertices, with the border between them a hair into the dark.
+
+        Otherwise rounding would now and then show a black pixel at the foot of a box.
+        """
+        nodes, place = self._layout.element_nodes, places(points)
+        lit, unlit = np.split(place, [len(self.points)])
+        inward = nodes.eyes[self.node] - LIFT * nodes.normals[self.node] - self.points
+        shifts = -TUCK * unit(totals(lit, inward, len(place)).round(9))
+        return np.asarray(points + shifts[place] * np.isin(place, unlit)[:, None])
 
     def colors(self, radiance: Array) -> Array:
         """sRGB for the vertices of `mesh`. A radiance of 1 is white, and unlit pieces are black."""

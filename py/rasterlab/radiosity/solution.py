@@ -93,12 +93,19 @@ class Solution:
             gathered = self._gather(leaving)
             arriving = layout.patches_from_probes(gathered) + (0 if count else lamplight)
             leaving = self._patch_reflectance * arriving
+            if not count:
+                self._first_reflected = leaving
             self.bounces[count : count + 1] = [gathered]
             self.unshot[count : count + 1] = [float((self.patch_areas @ leaving / emitted).max())]
             if self.unshot[count] < tolerance:
                 break
             yield
         del self.bounces[count + 1 :], self.unshot[count + 1 :]
+
+    def preview(self, rows: Array) -> None:
+        """Bring the first bounce up to date at probes whose hemicubes were drawn after `spread`."""
+        if len(self.bounces) > 1:
+            self.bounces[1][rows] = self.form_factors[rows] @ self._first_reflected
 
     def _gather(self, leaving: Array) -> Array:
         if not leaving.any():

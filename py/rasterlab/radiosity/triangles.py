@@ -58,9 +58,12 @@ class Triangles:
 
     @cached_property
     def vertex_ids(self) -> Array:
-        """(T, 3) the same number wherever corners meet, to a millionth of the model's size."""
-        x, y, z = cells(self.corners.reshape(-1, 3), 2**-20).T
-        return numbered((x << 42) + (y << 21) + z)[1].reshape(-1, 3)
+        """(T, 3) the same number wherever corners meet."""
+        return places(self.corners.reshape(-1, 3)).reshape(-1, 3)
+
+    def as_parents(self) -> "Triangles":
+        """Each as its own parent, so that pieces split from these will lead back here."""
+        return Triangles(self.corners, np.arange(len(self)))
 
     def with_backs(self) -> "Triangles":
         """These, and then each again facing the other way."""
@@ -91,6 +94,12 @@ def unit(vectors: Array) -> Array:
 def cells(points: Array, size: float) -> Array:
     """The cell of a grid that holds each point. Round coordinates fall clear of its lines."""
     return np.asarray(np.floor(points / size + 0.382), np.int64)
+
+
+def places(points: Array) -> Array:
+    """The same number for points that agree to a millionth of the model's size."""
+    x, y, z = cells(points, 2**-20).T
+    return numbered((x << 42) + (y << 21) + z)[1]
 
 
 def numbered(keys: Array) -> tuple[Array, Array]:

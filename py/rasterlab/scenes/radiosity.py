@@ -19,9 +19,9 @@ from . import radiosity_views as views
 from .base import Control, Download, SolidScene, Viewpoint
 from .radiosity_room import lamp, room
 
-PATCHES, DETAIL, RESOLUTION, LAMP_SAMPLES = 1700, 3, 64, 64
+PATCHES, DETAIL, RESOLUTION, LAMP_SAMPLES = 1500, 2.8, 64, 160
 UNSHOT = 1e-3
-LAMP_POWER = 5.2
+LAMP_POWER = 6.5
 """Radiance times square metres, at a brightness of 1. A larger lamp is softer but no stronger."""
 WORK_SECONDS = 0.025
 """Solving time in each frame."""
@@ -44,7 +44,7 @@ class Radiosity(SolidScene):
         BOUNCE_CONTROL,
         Control("left", "Left wall", "color", "#d4453a"),
         Control("right", "Right wall", "color", "#4fb356"),
-        Control("light", "Light colour", "color", "#ffedd4"),
+        Control("light", "Light colour", "color", "#fff3e2"),
         Control("brightness", "Brightness", "slider", 1.0, 0.1, 3, 0.05, unit="\u00d7"),
         Control("lamp_size", "Lamp size", "slider", 0.5, 0.2, 1.0, 0.01, unit=" m"),
         Control("lamp_x", "Lamp left to right", "slider", 0.0, -1, 1, 0.01),
@@ -63,8 +63,8 @@ class Radiosity(SolidScene):
         self._shown = 2.0
         """How many of direct light and the bounces have faded in."""
         self._white_lamplight: Array | None = None
-        self._is_live = False
-        """Whether `advance` has run since the last picture. If not, the page is paused."""
+        self._has_begun = self._is_live = False
+        """Whether time has passed at all, and since the last picture. If not, the page is paused."""
         self._jobs = {"survey": self._survey()}
         """Work that is under way. Each job yields whenever it can be interrupted."""
 
@@ -117,6 +117,7 @@ class Radiosity(SolidScene):
         order = np.argsort(lengths(layout.tile_nodes.eyes[layout.probes] - lamp_centre))
         for rows in solution.draw_hemicubes(RESOLUTION, order):
             self._hemicubes_drawn += len(rows)
+            solution.preview(rows)
             yield
         self._relight(solution)
 
@@ -153,16 +154,19 @@ class Radiosity(SolidScene):
                 self._step(job)
 
     def advance(self, seconds: float) -> None:
-        self._is_live = True
+        self._is_live = self._has_begun = True
         deadline = time.perf_counter() + WORK_SECONDS
-        for job in ("lamp", "survey", "bounces"):
-            self._step(job)
+        # The first bounces always get a turn, so that they follow a lamp that is being dragged.
+        for job, least_steps in (("lamp", 1), ("bounces", 3), ("survey", 1)):
+            for _ in range(least_steps):
+                self._step(job)
             while job in self._jobs and time.perf_counter() < deadline:
                 self._step(job)
         self._fade_in(seconds)
 
     def run_for(self, seconds: float) -> None:
         """Solve it all, and fade in the bounces of `seconds`. No time at all shows every one."""
+        self._has_begun = True
         self._finish("survey", "lamp", "bounces")
         self._fade_in(seconds or math.inf)
 
@@ -177,7 +181,9 @@ class Radiosity(SolidScene):
         return bool(self._jobs) or self._shown < math.inf
 
     def models(self) -> list[Model]:
-        if not self._is_live and "survey" not in self._jobs:
+        if not self._has_begun:  # opened while paused
+            self.run_for(0)
+        if not self._is_live:
             self._finish("lamp", "bounces")
         self._is_live = False
         if self._models is None:

@@ -11,18 +11,18 @@ from ..mesh import Mesh
 WHITE = "#e0e0e0"
 HALF_WIDTH, HEIGHT = 1.0, 2.0
 LAMP_HEIGHT = HEIGHT - 0.002
-PARTS = ("floor", "ceiling", "back wall", "left wall", "right wall", "tall box", "short box")
+PARTS = ("ceiling", "floor", "back wall", "left wall", "right wall", "tall box", "short box")
 
 
 def room(left: Color, right: Color) -> Mesh:
-    """Without its lamp. Each of `PARTS` has a material, and the floor's front comes first."""
+    """Without its lamp. Each of `PARTS` has a material, and the ceiling comes first."""
     cube = shapes.cube()
     sides = cube.vertices[cube.faces].reshape(6, 2, 3, 3)  # +x, -x, +y, -y, +z, -z
     standing = translate((0, 0.5, 0))
     shell = scale((2 * HALF_WIDTH, HEIGHT, 2 * HALF_WIDTH)) @ standing
     tall = translate((-0.35, 0, -0.3)) @ rotate((0, 1, 0), 19) @ scale((0.58, 1.18, 0.58))
     short = translate((0.36, 0, 0.36)) @ rotate((0, 1, 0), -17) @ scale(0.58)
-    walls = [_moved(sides[side], shell)[:, ::-1] for side in (3, 2, 5, 1, 0)]
+    walls = [_moved(sides[side], shell)[:, ::-1] for side in (2, 3, 5, 1, 0)]
     boxes = [_moved(sides[[0, 1, 2, 4, 5]], pose @ standing) for pose in (tall, short)]
     vertices = np.concatenate(walls + boxes).reshape(-1, 3)
     colors = (WHITE, WHITE, WHITE, left, right, WHITE, WHITE)

@@ -22,7 +22,7 @@ def _depth_as_grey(f: Fragment) -> Any:
 
 
 DEPTH = {"shading": _depth_as_grey}
-OUTLINED = {"wireframe": "overlay", "line_color": "#16181d"}
+OUTLINED = {"wireframe": "overlay", "line_color": "#2a2623"}
 
 
 def in_the_dark(room: Mesh) -> Mesh:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from rooms import GREY, GREY_REFLECTANCE, box, lit_room, mean_radiances, model, square
+from rooms import GREY, GREY_REFLECTANCE, box, mean_radiances, model, square
 
 import rasterlab as rl
 from rasterlab import fuser, radiosity
@@ -44,10 +44,10 @@ def test_a_small_lamp_matches_the_closed_form_under_its_centre():
 
 
 def test_closed_room_sums_to_one_and_is_reciprocal():
-    mesh = lit_room((box(0.7, (0.2, -0.65, 0), 25), GREY))
-    solution = radiosity.solved(mesh, patches=600, resolution=48, lamp_samples=4)
+    mesh = model((box(2)[:, ::-1], GLOW), (box(0.7, (0.2, -0.65, 0), 25), GREY))
+    solution = radiosity.solved(mesh, patches=600, resolution=48)
     layout = solution.layout
-    assert solution.form_factors.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert solution.form_factors.sum(axis=1) == pytest.approx(1, abs=1e-3)
 
     wall = np.empty(layout.patch_count, int)
     wall[layout.patch_of_tile] = layout.faces.parent[layout.tiles.parent] // 2

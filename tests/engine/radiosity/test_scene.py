@@ -44,6 +44,13 @@ def test_the_light_spreads_over_many_frames_and_then_rests(solved):
     assert scene.unshot < 0.01
 
 
+def test_no_light_reaches_inside_the_boxes(scene):
+    layout = scene.solution.layout
+    footprints = layout.unlit.areas.sum() * layout.placement.size**2
+    assert footprints == pytest.approx(2 * 0.58**2, rel=1e-3)
+    assert (layout.twin == -1).all()
+
+
 def test_the_ceiling_is_lit_only_by_bounces(scene):
     assert colors(scene)[CEILING].min() > 60
     scene.set("view", DIRECT)

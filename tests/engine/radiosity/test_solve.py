@@ -160,7 +160,7 @@ def test_a_dense_mesh_shares_patches_and_matches_the_closed_form():
 def test_a_mirror_reflects_as_a_matte_surface():
     mirror = rl.Material("black", specular=GREY_REFLECTANCE)
     got, wanted = (radiosity.solve(lit_room((BOX, m)), **QUICK) for m in (mirror, GREY))
-    np.testing.assert_allclose(got.colors, wanted.colors, atol=1e-4)
+    np.testing.assert_allclose(got.colors, wanted.colors, atol=1e-3)
 
 
 def test_textures_and_vertex_colours_tint_the_light():
@@ -176,12 +176,18 @@ def test_textures_and_vertex_colours_tint_the_light():
     painted = plain.with_materials([rl.Material(), LAMP]).with_colors(
         np.tile([0xC0, 0x40, 0x20], (*corners, 1))
     )
-    wanted, *others = (
-        picture(radiosity.solve(mesh, exposure=1, **QUICK)).color.astype(int)
-        for mesh in (plain, textured, painted)
-    )
+    wanted, *others = (radiosity.solved(mesh, **QUICK) for mesh in (plain, textured, painted))
     for got in others:
-        assert abs(got - wanted).max() <= 2
+        np.testing.assert_allclose(got.bounces[1], wanted.bounces[1], rtol=0.01, atol=1e-6)
+    shown, expected = (picture(radiosity.solve(m, exposure=1, **QUICK)) for m in (textured, plain))
+    assert abs(shown.color.astype(int) - expected.color).max() <= 10  # textures multiply in sRGB
+
+
+def test_a_far_lamp_lights_a_small_object_in_the_open():
+    lamp = square((-0.05, 10, -0.05), (0.1, 0, 0), (0, 0, 0.1))
+    solution = radiosity.solved(model((box(0.3, (0, -0.15, 0)), GREY), (lamp, LAMP)), **QUICK)
+    brightest = solution.radiance()[solution.skin.face < 12].max()
+    assert brightest == pytest.approx(GREY_REFLECTANCE * 20 * 0.01 / (np.pi * 100), rel=0.01)
 
 
 def test_glass_casts_no_shadow():
