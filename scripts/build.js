@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as esbuild from "esbuild";
+import { teachingMaterial } from "./guide.js";
 import { cached, command, filesIn, fingerprint, PYTHON, ROOT, run } from "./project.js";
 import { engine, packageOf, runtime } from "./runtime.js";
 
@@ -70,14 +71,16 @@ export async function build(site = path.join(ROOT, "dist")) {
     startBytes: fetchedAtStart.reduce((sum, file) => sum + fs.statSync(file).size, 0),
   });
   const report = JSON.parse(fs.readFileSync(path.join(sight, "report.json"), "utf8"));
-  const script = await bundle("web/main.js", built, { worker: url(worker), report });
+  const { teaching, include } = await teachingMaterial((folder) => url(publish(folder)));
+  const script = await bundle("web/main.js", built, { worker: url(worker), report, teaching });
   const style = await bundle("web/style/page.css", built, {});
 
   const page = fs
     .readFileSync(path.join(ROOT, "index.html"), "utf8")
     .replace("web/main.js", url(script))
     .replace("web/style/page.css", url(style))
-    .replace("poster.webp", url(poster));
+    .replace("poster.webp", url(poster))
+    .replace(/<!-- include (\S+) -->/g, (_, file) => include(file));
   fs.writeFileSync(path.join(site, "index.html"), page);
 
   const offline = {

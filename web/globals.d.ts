@@ -3,6 +3,7 @@ declare const BUILD: {
   // The page:
   worker: string;
   report: import("./playground.js").Report;
+  teaching: { examples: Record<string, string>; inputs: Record<string, Record<string, string>> };
   // The worker, with URLs relative to its own:
   pyodide: string;
   wheels: Record<string, string>;

@@ -8,6 +8,7 @@ import { setUpReadouts } from "./readouts.js";
 import { Screen } from "./screen.js";
 import { setUpSharing } from "./sharing.js";
 import { setUpTabs } from "./tabs.js";
+import { setUpTeaching } from "./teaching/index.js";
 
 const playground = new Playground();
 const canvas = byId("view");
@@ -18,6 +19,7 @@ new Panel(playground);
 setUpTabs(playground);
 setUpReadouts(playground);
 setUpFiles(playground);
+setUpTeaching(playground);
 
 byId("simulation").addEventListener("change", () => dismiss("load", "warning", "link"));
 byId("reset").onclick = () => playground.attempt("reset_view");

@@ -13,7 +13,7 @@ const hasLink = () => location.hash.length > 1 && !byId(location.hash.slice(1));
 
 /** Browsers that block storage throw on the first touch. Then a reload just starts afresh.
  * @template Result @param {(storage: Storage) => Result} use */
-function withStorage(use) {
+export function withStorage(use) {
   try {
     return use(sessionStorage);
   } catch {

@@ -1,0 +1,38 @@
+"""`guide.py FOLDER` writes the guide's pictures, and the shader editor's examples and inputs."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+from rasterlab.playground.session import Session
+from rasterlab.teaching.live_shader import INPUTS
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ("starter", "toon", "normals", "checker", "rim_light", "waves", "marble")
+SCREEN = (640, 440)
+
+
+def read(file: str) -> str:
+    return (ROOT / file).read_text("utf-8")
+
+
+def main(folder: Path) -> None:
+    examples = {e.replace("_", " ").capitalize(): read(f"assets/shaders/{e}.py") for e in EXAMPLES}
+    (folder / "shaders.json").write_text(json.dumps({"examples": examples, "inputs": INPUTS}))
+
+    demonstrations = json.loads(read("web/teaching/demonstrations.json"))
+    session = Session()
+    for name in re.findall(r"pictures/([\w-]+)\.webp", read("web/teaching/guide.html")):
+        session.restore(demonstrations[name]["state"])
+        session.choose("playing", False)
+        session.choose("fused", False)  # for one picture, numpy is quicker than compiling
+        session.tick(0, SCREEN)
+        assert session.pixels is not None
+        Image.fromarray(session.pixels[..., :3]).save(folder / f"{name}.webp", quality=92)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,91 @@
+// The guide's buttons, and its triangle whose corners can be dragged.
+import { byId } from "../dom.js";
+import { showTab } from "../tabs.js";
+import { ARROWS, newestOnly, pixel, svg } from "./drawing.js";
+import DEMONSTRATIONS from "./demonstrations.json" with { type: "json" };
+
+/**
+ * @typedef {object} Demonstration
+ * @property {import("../playground.js").State} state
+ * @property {string} tab
+ * @property {number[]} [inspect] A place in the picture, from 0 to 1.
+ * @property {string} [shader] The name of an example.
+ */
+
+/** @param {import("./index.js").Playground} playground */
+function setUpTriangle(playground) {
+  const figure = byId("fill-figure");
+  const [width, height] = ["width", "height"].map((side) => byId("fill-grid")[side].baseVal.value);
+  /** @type {SVGCircleElement[]} */
+  const handles = [...figure.querySelectorAll(".handle")];
+  const corners = () => handles.map(({ cx, cy }) => [cx.baseVal.value, cy.baseVal.value]);
+
+  const fill = newestOnly(async () => {
+    const filled = await playground.attempt("teaching.fill", corners(), width, height);
+    if (!filled) return;
+    byId("fill-reading").textContent = filled.summary;
+    byId("fill-cells").replaceChildren(
+      ...filled.cells.map((/** @type {[number, number, string, string]} */ [x, y, fill, tip]) => {
+        const cell = pixel(x, y, { fill });
+        cell.append(svg("title", {}, tip));
+        return cell;
+      }),
+    );
+  });
+
+  /** @param {SVGCircleElement} handle @param {number} x @param {number} y */
+  function move(handle, x, y) {
+    handle.cx.baseVal.value = Math.min(Math.max(x, 0), width);
+    handle.cy.baseVal.value = Math.min(Math.max(y, 0), height);
+    byId("fill-outline").setAttribute("points", corners().join(" "));
+    fill();
+  }
+
+  for (const handle of handles) {
+    handle.onpointerdown = (event) => handle.setPointerCapture(event.pointerId);
+    // touch-action has no effect inside an SVG.
+    handle.addEventListener("touchstart", (event) => event.preventDefault());
+    handle.onpointermove = ({ pointerId, clientX, clientY }) => {
+      if (!handle.hasPointerCapture(pointerId)) return;
+      const at = new DOMPoint(clientX, clientY).matrixTransform(figure.getScreenCTM().inverse());
+      move(handle, at.x, at.y);
+    };
+    handle.onkeydown = (event) => {
+      const step = ARROWS[event.key];
+      if (!step) return;
+      event.preventDefault();
+      move(handle, handle.cx.baseVal.value + step[0] / 2, handle.cy.baseVal.value + step[1] / 2);
+    };
+  }
+  new IntersectionObserver(([entry]) => entry.isIntersecting && fill()).observe(figure);
+}
+
+/**
+ * @param {import("./index.js").Playground} playground
+ * @param {(u: number, v: number) => Promise<void>} inspect
+ * @param {import("./shaders.js").Shaders} shaders
+ */
+export function setUpGuide(playground, inspect, shaders) {
+  /** @param {Demonstration} demonstration @param {HTMLElement} button */
+  async function demonstrate({ state, tab, inspect: place, shader }, button) {
+    scrollTo({ top: 0 });
+    byId("guide-return").hidden = false;
+    byId("guide-return").onclick = () => {
+      byId("guide-return").hidden = true;
+      button.focus({ preventScroll: true });
+      button.scrollIntoView({ block: "center" });
+    };
+    showTab(tab);
+    byId(`tab-${tab}`).focus({ preventScroll: true });
+    await playground.attempt("restore", state);
+    await (shader ? shaders.choose(shader) : shaders.switchOff());
+    if (place) await inspect(place[0], place[1]);
+  }
+
+  /** @type {Record<string, Demonstration>} */
+  const demonstrations = DEMONSTRATIONS;
+  for (const button of byId("guide").querySelectorAll("button[data-show]")) {
+    button.onclick = () => demonstrate(demonstrations[button.dataset.show], button);
+  }
+  setUpTriangle(playground);
+}
