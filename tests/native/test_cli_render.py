@@ -135,6 +135,11 @@ def test_a_shader_file_gets_the_time_and_its_faults_name_the_line(capsys):
     assert capsys.readouterr().err.startswith("rasterlab: error: glow.py, line 3: NameError")
 
 
+def test_a_shader_works_beside_a_scenes_own():
+    Path("still.py").write_text("def vertex(v):\n    return v.position\n")
+    assert drawn("--scene terrain --shader still.py").std() > 0
+
+
 def test_radiosity_lights_a_room_by_its_lamp(capsys):
     inside = "box.obj --radiosity --eye 0.9 0 0 --target 0 -0.5 0"
     assert run(f"render {inside} -o out.png") == 1

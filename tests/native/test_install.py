@@ -12,9 +12,9 @@ CHECKOUT = Path(__file__).parents[2]
 
 
 def as_git_url(folder):
-    """A repository of what Git tracks here, as it is now, so that ignored files are missed."""
-    tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=CHECKOUT, text=True)
-    for name in tracked.split("\0"):
+    """A repository of the checkout as it is now, without the files that Git ignores."""
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=CHECKOUT, text=True).split("\0"):
         if (CHECKOUT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(CHECKOUT / name, folder / name)

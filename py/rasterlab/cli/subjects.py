@@ -39,7 +39,9 @@ class Subject:
         """The subject now, with the camera moved `turn` degrees around it."""
         arguments = {**self.arguments, "camera": self.tripod and self.tripod(turn)}
         if isinstance(arguments.get("shading"), Shader):
-            arguments["uniforms"] = {"time": self.time}
+            # A scene's own shaders still need the uniforms that it gives them.
+            own = self.content.render_options() if isinstance(self.content, SolidScene) else {}
+            arguments["uniforms"] = {"time": self.time, **own.get("uniforms", {})}
         if isinstance(self.content, Scene):
             return render_scene(self.content, **arguments)
         return render(self.content, **arguments)
