@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arguments import Array
 from ...model import Model
 from ...vec import Vec
 from ..base import Control, Pointer, SolidScene, Viewpoint
@@ -14,7 +15,7 @@ from ..picking import ray_under
 from .flock import Flock, Lure, Urges, temperament
 
 LONGEST_STEP, MOST_STEPS = 1 / 28, 3
-HEAD_START = 4
+HEAD_START = 3
 """Seconds flown before the first picture, so that it shows flocks and not dust."""
 BIRD_LENGTH = 0.4
 LURES = {"Scares": (-70.0, 0.4), "Attracts": (22.0, 1.6), "Is ignored": (0.0, 1.0)}
@@ -41,7 +42,7 @@ class Boids(SolidScene):
         super().__init__(seed)
         self._random = np.random.default_rng(seed)
         self._bird = paper_bird()
-        self._ray: tuple[Any, Any] | None = None
+        self._ray: tuple[Array, Array] | None = None
         self._time = 0.0
         self.flock = Flock(self.values["count"], self._random)
         for _ in range(round(HEAD_START / LONGEST_STEP)):

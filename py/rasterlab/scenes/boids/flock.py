@@ -1,6 +1,6 @@
 """Reynolds's three rules (Flocks, Herds, and Schools, 1987). A boid sees to a distance of 1."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,10 @@ class Flock:
 
     def __init__(self, count: int, random: np.random.Generator) -> None:
         self._random = random
-        self.position = self.velocity = self.turning = np.zeros((3, 0), np.float32)
+        self.position: Array = np.zeros((3, 0), np.float32)
+        self.velocity: Array = np.zeros((3, 0), np.float32)
+        self.turning: Array = np.zeros((3, 0), np.float32)
+        """Acceleration, smoothed over the last moments."""
         self.resize(count)
 
     def __len__(self) -> int:
@@ -82,7 +85,7 @@ class Flock:
         return steering
 
 
-def temperament(boid: Array) -> Array:
+def temperament(boid: Array) -> Any:
     """A number in 0-1 for each boid, spread evenly by the golden ratio."""
     return fract(boid.astype(np.float32) * 0.618034)
 
@@ -144,16 +147,16 @@ def _homing(place: Vec, radius: float) -> Vec:
     x, y, z = place
     outwards = vec(x * 0.8, y * 1.6, z * 0.9)
     distance = _size(outwards)
-    return outwards * (-2.5 * np.maximum(distance - 0.75 * radius, 0) / distance)
+    return Vec(outwards * (-2.5 * np.maximum(distance - 0.75 * radius, 0) / distance))
 
 
 def _lured(place: Vec, lure: Lure) -> Vec:
     from_origin = place - lure.origin
     towards = lure.direction * dot(from_origin, lure.direction) - from_origin
     distance = _size(towards)
-    return towards * (lure.strength * np.maximum(1 - distance / lure.reach, 0) / distance)
+    return Vec(towards * (lure.strength * np.maximum(1 - distance / lure.reach, 0) / distance))
 
 
-def _size(vector: Vec) -> Array:
+def _size(vector: Vec) -> Any:
     """Its length, but never 0."""
     return np.sqrt(dot(vector, vector) + 1e-12)

@@ -76,6 +76,7 @@ class Cloth(SolidScene):
         if event.action == "down" and event.button == "left":
             if hit := first_hit(self._shaped(), *ray_under(event)):
                 mass = int(hit.corners[hit.weights.argmax()])
+                sheet.is_pinned[mass] = False
                 sheet.held = mass, sheet.position[:, mass].astype(np.float64)
         elif event.action == "move" and event.button == "left" and sheet.held and event.camera:
             # The hand stays in the plane that faces the camera.

@@ -27,7 +27,7 @@ class Rig:
     props: list[Model]
     wind: tuple[float, float, float]
     """For each m/s on the slider."""
-    surroundings: Surroundings = Surroundings()
+    surroundings: Surroundings
 
 
 def flag() -> Rig:
@@ -37,7 +37,12 @@ def flag() -> Rig:
     sheet = Sheet(np.stack([left + across, top - HEIGHT + up, ripples]), SPACING)
     sheet.is_pinned[::COLUMNS] = True
     pole = _rod((left - 0.02, 0, 0), top + 0.06)
-    return Rig(sheet, [pole, _knobs([(left - 0.02, top + 0.1, 0)], 0.06)], (1.5, 0.25, 0.15))
+    return Rig(
+        sheet,
+        [pole, _knobs([(left - 0.02, top + 0.1, 0)], 0.06)],
+        (1.5, 0.25, 0.15),
+        Surroundings(),
+    )
 
 
 def curtain() -> Rig:
@@ -48,7 +53,7 @@ def curtain() -> Rig:
     sheet.is_pinned[-COLUMNS::apart] = True
     rings = _knobs(sheet.position.T[sheet.is_pinned] + (0, 0.02, 0), 0.04)
     rail = _rod((WIDTH / 2, top + 0.03, 0), WIDTH, tilt=90)
-    return Rig(sheet, [rail, rings], (0.06, 0, -0.07))
+    return Rig(sheet, [rail, rings], (0.06, 0, -0.07), Surroundings())
 
 
 def dropped_on_a_ball() -> Rig:

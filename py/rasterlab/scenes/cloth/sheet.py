@@ -21,7 +21,7 @@ GRAVITY = 9.81
 # Per unit of mass. However far the cloth is stretched, steps are stable while
 # 2 * sum(shares) * (STIFFNESS * STEP**2 + 2 * DAMPING * STEP) stays under 4.
 STIFFNESS, DAMPING = 0.3 / STEP**2, 0.04 / STEP
-_THREADS, _SHEAR, _BENDING = 1.0, 0.03, 0.002
+_THREADS, _SHEAR, _BENDING = 1.0, 0.03, 0.006
 SPRINGS = (
     *((across, up, _THREADS) for across, up in [(1, 0), (-1, 0), (0, 1), (0, -1)]),
     *((across, up, _SHEAR) for across, up in [(1, 1), (-1, 1), (1, -1), (-1, -1)]),
@@ -35,7 +35,7 @@ FRICTION = 0.6
 
 
 class Surroundings(NamedTuple):
-    """The floor is at y = 0. Drags are accelerations for each m/s of air against and along cloth."""
+    """The floor is at y = 0. A drag is the acceleration for each m/s of passing air."""
 
     drag: float = 7.0
     skin_drag: float = 0.7
@@ -149,4 +149,4 @@ def _after_contact(motion: Vec, normal: Vec, gap: Any) -> Vec:
     blocked = np.maximum(np.minimum((THICKNESS - gap) * STEPS_PER_SECOND, 0.2) - leaving, 0)
     sliding = motion - normal * leaving
     grip = np.minimum(FRICTION * blocked / np.sqrt(dot(sliding, sliding) + 1e-12), 1)
-    return motion + normal * blocked - sliding * grip
+    return Vec(motion + normal * blocked - sliding * grip)

@@ -22,7 +22,7 @@ class View:
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.centre = np.array([board.width, board.height]) / 2
+        self.centre: Array = np.array([board.width, board.height]) / 2
         self.span = float(min(USUAL_CELLS, 1.1 * max(board.width, board.height)))
         """The height of the picture."""
         self._box_to_fit: tuple[int, int] | None = None
@@ -63,7 +63,7 @@ class View:
     def place_at(self, x: float, y: float, width: int, height: int) -> Array:
         """The board's x and y under a point of the picture."""
         self._settle(width, height)
-        return self.centre + np.array([x - width / 2, y - height / 2]) * self.span / height
+        return self.centre + np.array([x - width / 2, y - height / 2]) * (self.span / height)
 
     def pan(self, offset: Array) -> None:
         self.centre = np.clip(self.centre + offset, 0, (self.board.width, self.board.height))

@@ -1,5 +1,6 @@
 """Two chemicals that draw patterns on a surface: a texture that is new in every frame."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,9 +43,9 @@ RECIPES = {
     "Dividing cells": Recipe(0.0367, 0.0649, ("#f0b45a", "#e08a2e", "#5a2a14", "#21120c")),
     "Worms": Recipe(0.046, 0.065, ("#17402f", "#1f6b47", "#a5dc5a", "#f4ffd0")),
     "Holes": Recipe(0.039, 0.058, ("#3a0f3d", "#7c1f5c", "#f06595", "#ffe0ec")),
-    "Turbulence": Recipe(0.014, 0.047, ("#14286b", "#1f7fd6", "#7fe9f0", "#ffffff")),
+    "Turbulence": Recipe(0.022, 0.051, ("#14286b", "#1f7fd6", "#7fe9f0", "#ffffff")),
 }
-SHAPES = {
+SHAPES: dict[str, tuple[Callable[[], Mesh], int, int]] = {
     "Ring": (lambda: shapes.torus(0.78, 0.37, 72, 36), 160, 384),
     "Knot": (lambda: shapes.torus_knot(thickness=0.21, columns=160, rows=20), 84, 720),
 }
@@ -89,13 +90,13 @@ class ReactionDiffusion(Showpiece):
 
     def _take_shape(self, name: str) -> None:
         make, rows, columns = SHAPES[name]
-        self._mesh: Mesh = make()
+        self._mesh = make()
         self.dish = Dish(rows, columns)
 
     def press(self, name: str) -> None:
         self.dish.clear()
         if name == "seed":
-            for row, column in self._random.random((45, 2)) * self.dish.u.shape:
+            for row, column in self._random.random((70, 2)) * self.dish.u.shape:
                 self.dish.drop(row, column, self._random.uniform(4, 7), *SEED)
             self._react(HEAD_START)
 
@@ -130,7 +131,8 @@ class ReactionDiffusion(Showpiece):
         if hit is None or self._mesh.uvs is None:
             return None
         u, v = hit.weights @ self._mesh.uvs[hit.corners]
-        return np.array([1 - v, u]) * self.dish.u.shape - 0.5
+        rows, columns = self.dish.u.shape
+        return np.array([(1 - v) * rows - 0.5, u * columns - 0.5])
 
     def _stroke(self, start: Array, end: Array, wipes: bool) -> None:
         size = np.array(self.dish.u.shape)
@@ -147,19 +149,18 @@ class ReactionDiffusion(Showpiece):
 
     @property
     def viewpoint(self) -> Viewpoint:
-        return Viewpoint(distance=3.3, azimuth=10)
+        return Viewpoint(distance=3.4, azimuth=10)
 
     def models(self) -> list[Model]:
-        amounts = np.ascontiguousarray(self.dish.v)
+        amounts = np.pad(self.dish.v, 1, "wrap")  # so that slopes are right across the seams
         colors, normals = np.empty((2, *amounts.shape), np.int32)
         _color_in(colors.ravel(), normals.ravel(), amounts.ravel(), amounts.shape[1], self._palette)
-        glaze = Material(
-            texture=image_of(colors), normal_map=image_of(normals), specular=0.35, shininess=60
-        )
+        texture, normal_map = (image_of(pixels)[1:-1, 1:-1] for pixels in (colors, normals))
+        glaze = Material(texture=texture, normal_map=normal_map, specular=0.35, shininess=60)
         return [Model(self._mesh.with_materials(glaze), self._turn)]
 
     def render_options(self) -> dict[str, Any]:
-        return {"filter": "bilinear"}
+        return {"filter": "bilinear", "cull": True}
 
 
 @fused

@@ -53,7 +53,8 @@ class Dish:
         for _ in range(steps):
             now[:, 0], now[:, -1] = now[:, -2], now[:, 1]
             now[:, :, 0], now[:, :, -1] = now[:, :, -2], now[:, :, 1]
-            _react(*then.reshape(2, -1), *now.reshape(2, -1), now.shape[2], feed, kill)
+            (u, v), (next_u, next_v) = now.reshape(2, -1), then.reshape(2, -1)
+            _react(next_u, next_v, u, v, now.shape[2], feed, kill)
             now, then = then, now
         self._bordered = now
 

@@ -71,4 +71,4 @@ def sunlit(height: Array) -> Array:
         fall = float(np.hypot(*shift) * texel * SUN[1] / level)
         cast = np.roll(shadow_top, tuple(shift), axis=(0, 1)) - fall
         shadow_top = np.where(cast > shadow_top, cast, shadow_top)
-    return np.clip(1 - (shadow_top - height) / 0.5, 0, 1)
+    return np.asarray(np.clip(1 - (shadow_top - height) / 0.5, 0, 1))

@@ -57,5 +57,5 @@ def _ground(height: Any, flatness: Any, patch: Any, grain: Any) -> Any:
 
 
 def _toned(light: Any) -> Any:
-    """Light of any strength as a level in 0-1, rolling off as film does so that snow keeps shape."""
+    """Light as a level in 0-1. It rolls off as on film, so that sunlit snow keeps its shape."""
     return np.sqrt(light / np.sqrt(1 + light * light))
