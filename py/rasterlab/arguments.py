@@ -85,7 +85,9 @@ def direction(name: str, given: ArrayLike) -> Array:
 
 def within(name: str, given: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """`given` as a finite float from `low` to `high`."""
-    if not (isinstance(given, Real) and math.isfinite(given) and low <= float(given) <= high):
+    if not (
+        isinstance(given, float | Real) and math.isfinite(given) and low <= float(given) <= high
+    ):
         raise ValueError(f"{name}: wanted a finite number from {low:g} to {high:g}, got {given!r}")
     return float(given)
 
@@ -100,7 +102,7 @@ def positive(name: str, given: Any, below: float = math.inf) -> float:
 
 def amounts(name: str, given: Any) -> RGB:
     """One amount of linear light, or one each for red, green and blue, as three."""
-    listed = [given] * 3 if isinstance(given, Real) else numbers(name, given, (3,)).tolist()
+    listed = [given] * 3 if isinstance(given, float | Real) else numbers(name, given, (3,)).tolist()
     red, green, blue = (within(name, amount, 0) for amount in listed)
     return red, green, blue
 

@@ -1,4 +1,4 @@
-"""Light sources. Amounts are linear: intensity 1 shows a surface that faces it in its own colour."""
+"""Light sources. Amounts are linear: intensity 1 shows a surface facing it in its own colour."""
 
 from dataclasses import dataclass
 

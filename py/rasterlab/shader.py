@@ -22,7 +22,7 @@ class ShaderError(ValueError):
         self.cause, self.filename, self.line = cause, filename, line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.filename, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.filename, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
 
 

@@ -99,7 +99,7 @@ def normalize(a: tuple[Any, ...]) -> Vec:
 
 
 def transform(matrix: tuple[Any, ...], point: tuple[Any, ...]) -> Vec:
-    """An affine map of `point`. `matrix` lists its rows end to end, each one longer than `point`."""
+    """An affine map. `matrix` lists its rows end to end, each one longer than `point`."""
     size = len(point)
     starts = range(0, len(matrix), size + 1)
     return Vec(dot(matrix[i : i + size], point) + matrix[i + size] for i in starts)

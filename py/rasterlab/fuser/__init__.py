@@ -10,8 +10,8 @@ functions of `primitives`, and does its arithmetic with ordinary numpy:
 
 Plain numpy can run that as it stands. Where WebAssembly is at hand, the function is instead called
 once with stand-ins (`value`), which record each operation (`operations`, `elementary`, `memory`)
-and loop (`loops`) in a `graph`. That is written out as a module (`emit`, `wasm`), loaded (`runtime`)
-and cached (`kernel`). Nothing here knows about graphics.
+and loop (`loops`) in a `graph`. That is written out as a module (`emit`, `fission`, `wasm`), loaded
+(`runtime`) and cached (`kernel`, `fingerprint`). Nothing here knows about graphics.
 """
 
 from .graph import Untraceable

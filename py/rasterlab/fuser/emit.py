@@ -49,7 +49,9 @@ def _code_of(entry: Node | Block, graph: Graph) -> Code:
     if last is None:
         return (*opening, *head, *closing)
     steps = [code for part in last.body if (code := _code_of(part, graph))]
-    return fission.in_passes(graph, entry, (opening, tuple(head), closing), _resolved(last.opening), steps)
+    return fission.in_passes(
+        graph, entry, (opening, tuple(head), closing), _resolved(last.opening), steps
+    )
 
 
 def _resolved(code: Code) -> Code:

@@ -33,7 +33,7 @@ class Stateful(Untraceable):
         self.filename, self.line = code.co_filename, line
 
 
-def fingerprint(thing: Any, visiting: tuple[Any, ...] = ()) -> Hashable:
+def fingerprint(thing: Any, visiting: tuple[Any, ...] = ()) -> Any:
     """A value that is equal for things that trace alike."""
     if thing is None or isinstance(thing, str | int | float | np.generic):
         return type(thing), repr(thing)
@@ -44,7 +44,7 @@ def fingerprint(thing: Any, visiting: tuple[Any, ...] = ()) -> Hashable:
     if isinstance(thing, np.ndarray) and thing.size <= _LARGEST_ARRAY:
         return thing.dtype, thing.shape, thing.tobytes()
     if _is_stateless(thing):
-        return thing  # type: ignore[no-any-return]
+        return thing
     if isinstance(thing, FunctionType):
         return thing.__code__ if thing in visiting else _of_function(thing, (*visiting, thing))
     raise Untraceable(f"a {type(thing).__name__} can't be fused; a plain function can")

@@ -68,7 +68,17 @@ def in_passes(
                     reloaded[node] = Node(node.type, (), loop)
                     code += [cursor, wasm.load(node.type, slots[node]), Assign(reloaded[node])]
             code += [*(reloaded.get(item, item) for item in step), *saves(cursor, step)]
-        code += [cursor, i32(record), I32_ADD, Assign(cursor), cursor, end, I32_LT_U, REPEAT_IF, END]
+        code += [
+            cursor,
+            i32(record),
+            I32_ADD,
+            Assign(cursor),
+            cursor,
+            end,
+            I32_LT_U,
+            REPEAT_IF,
+            END,
+        ]
     return (*code, END, has_more, *closing[len(advance) :])
 
 

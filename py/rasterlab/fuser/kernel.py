@@ -27,11 +27,14 @@ Setting = TypeVar("Setting")
 
 _MOST_VARIANTS = 64
 _SLOT_BYTES = 8
-_SCALAR_FORMATS = {
-    **{kind: "d" for kind in (float, np.float64)},
-    **{kind: "i4x" for kind in (int, np.int32)},
+_SCALAR_FORMATS: dict[type, str] = {
+    float: "d",
+    int: "i4x",
+    np.float64: "d",
+    np.int32: "i4x",
     np.float32: "f4x",
 }
+_SCALAR_TYPES = frozenset(_SCALAR_FORMATS)
 _LIBRARY_FOLDERS = tuple(str(Path(file).parent) for file in (np.__file__, Path(__file__).parent))
 
 
@@ -81,7 +84,9 @@ def fused(function: Kernel) -> Kernel:
     variants: dict[Hashable, _Compiled | Fallback] = {}
     lock = threading.Lock()
 
-    def compiled_for(given: tuple[Any, ...], arrays: list[Array], scalars: list[Any]) -> Any:
+    def compiled_for(
+        given: tuple[Any, ...], arrays: list[Array], scalars: list[Any]
+    ) -> "_Compiled | Fallback":
         try:
             key = _kind_of(given, arrays, scalars)
         except Untraceable as error:
@@ -104,8 +109,8 @@ def fused(function: Kernel) -> Kernel:
             if isinstance(variant, Fallback):
                 if (noted := _fallbacks.get()) is not None and variant not in noted:
                     noted.append(variant)
-            elif variant.accepts(arrays):
-                return variant(arrays, scalars)
+            elif variant.ran(arrays, scalars):
+                return
         with np.errstate(all="ignore"):
             function(*given)
 
@@ -114,19 +119,22 @@ def fused(function: Kernel) -> Kernel:
 
 def _kind_of(given: tuple[Any, ...], arrays: list[Array], scalars: list[Any]) -> Hashable:
     """All that a trace depends on. The rest is appended to `arrays` and `scalars`."""
-    kinds: list[Hashable] = [type(given)]
+    types = (type(given), *map(type, given))
+    if _SCALAR_TYPES.issuperset(types[1:]):  # most tuples are so, and this runs for every call
+        scalars += given
+        return types
+    kinds: list[Any] = [types]
     for part in given:
         kind = type(part)
-        if kind in _SCALAR_FORMATS:
+        if kind in _SCALAR_TYPES:
             scalars.append(part)
-            kinds.append(kind)
         elif kind is np.ndarray:
             arrays.append(part)
             kinds.append((part.dtype, part.shape[1:]))
         elif isinstance(part, tuple):
             kinds.append(_kind_of(part, arrays, scalars))
-        else:
-            kinds.append(part if part is None or kind in (bool, str) else fingerprint(part))
+        elif part is not None:
+            kinds.append(part if kind in (bool, str) else fingerprint(part))
     return tuple(kinds)
 
 
@@ -138,28 +146,32 @@ class _Compiled:
         formats = ["Ii"] * len(tables) + [_SCALAR_FORMATS[type(scalar)] for scalar in scalars]
         self._layout = struct.Struct("<" + "".join(formats))
         self._frame_bytes = graph.frame_bytes
-        self._is_written = [table.stores > 0 for table in tables]
-        self._fewest_rows = [table.fewest_rows for table in tables]
+        self._used = [(n, t.fewest_rows, t.stores > 0) for n, t in enumerate(tables) if t.is_used]
+        self._is_written = [is_written for _, _, is_written in self._used]
 
-    def accepts(self, arrays: Sequence[Array]) -> bool:
-        """Whether the arrays are long enough to read and laid out so that we can write them."""
-        size = 0
-        for array, fewest, is_written in zip(
-            arrays, self._fewest_rows, self._is_written, strict=True
-        ):
-            if len(array) < fewest or (is_written and not array.flags.carray):
+    def ran(self, arrays: Sequence[Array], scalars: Sequence[Any]) -> bool:
+        """Run, unless an array is too short to read, or laid out so that we can't write to it."""
+        used, size = [], 0
+        for n, fewest_rows, is_written in self._used:
+            array = arrays[n]
+            if len(array) < fewest_rows or (is_written and not array.flags.carray):
                 return False
+            used.append(np.ascontiguousarray(array))
             size += array.nbytes
-        return size < runtime.LARGEST_CALL
+        if size >= runtime.LARGEST_CALL:
+            return False
 
-    def __call__(self, arrays: Sequence[Array], scalars: Sequence[Any]) -> None:
         def pack(addresses: Sequence[int]) -> bytearray:
+            slots = [0] * (2 * len(arrays))
+            slots[1::2] = map(len, arrays)
+            for (n, _, _), address in zip(self._used, addresses, strict=False):
+                slots[2 * n] = address
             frame = bytearray(self._frame_bytes)
-            slots = [n for pair in zip(addresses, map(len, arrays), strict=False) for n in pair]
             self._layout.pack_into(frame, 0, *slots, *scalars)
             return frame
 
-        self._run(pack, [np.ascontiguousarray(array) for array in arrays], self._is_written)
+        self._run(pack, used, self._is_written)
+        return True
 
 
 def _compile(

@@ -12,7 +12,6 @@ from .value import Value, as_value
 from .wasm import END, I32, IF, NO_RESULT, REPEAT_IF, SIMD, V128
 
 
-
 def count_up(start: Any, stop: Any) -> Iterator[Value]:
     """A loop over `range(start, stop)`, where both are the same in all lanes."""
     graph = current()

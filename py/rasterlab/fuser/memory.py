@@ -20,10 +20,14 @@ class Table:
     dtype: DType
     columns: int
     address: Node
-    rows: Value
+    rows: Any
     fewest_rows: int = 0
     """Shorter arrays can't be read safely, and are left to numpy."""
     stores: int = 0
+
+    @property
+    def is_used(self) -> bool:
+        return self.fewest_rows > 0 or self.stores > 0
 
     @property
     def bits(self) -> int:
@@ -39,11 +43,11 @@ class Table:
 def load(table: Table, index: Any, count: int, rows: int = 1) -> tuple[Value, ...]:
     """The first `count` elements from row `index`, which is clamped so that `rows` rows fit."""
     table.fewest_rows = max(table.fewest_rows, rows)
-    row = as_value(index, INT32)
-    last = np.subtract(table.rows, rows)  # type: ignore[call-overload]
+    row: Any = as_value(index, INT32)
+    last = table.rows - rows
     if row.is_consecutive and count == table.columns == 1:
         return (Value(_load_consecutive(table, row, last)),)
-    addresses = _addresses(table, np.minimum(np.maximum(row, 0), last))  # type: ignore[call-overload]
+    addresses = _addresses(table, np.minimum(np.maximum(row, 0), last))
     size = table.bits // 8
     if row.lanes.is_uniform:
         splats = [wasm.access(f"load{table.bits}_splat", size * i) for i in range(count)]
@@ -55,7 +59,12 @@ def load(table: Table, index: Any, count: int, rows: int = 1) -> tuple[Value, ..
         starts = [min(column - column % LANES, count - LANES) for column in range(count)]
         vectors = [_transposed(table, addresses, at)[i - at] for i, at in enumerate(starts)]
         return tuple(Value(Lanes(table.dtype, (vector,))) for vector in vectors)
-    codes = [_lane_by_lane(table, [(a,) for a in addresses], size * i) for i in range(count)]
+    if table.bits == 32 and count == 2:
+        pairs = _lane_by_lane(64, [(address,) for address in addresses], 0)
+        low, high = (_read(table, *code) for code in pairs)
+        picks = wasm.shuffle(0, 2, 4, 6), wasm.shuffle(1, 3, 5, 7)
+        return tuple(Value(Lanes(table.dtype, (current().vector(low, high, p),))) for p in picks)
+    codes = [_lane_by_lane(table.bits, [(a,) for a in addresses], size * i) for i in range(count)]
     return tuple(Value(Lanes(table.dtype, tuple(_read(table, *c) for c in code))) for code in codes)
 
 
@@ -121,19 +130,19 @@ def _address(table: Table, row: Code) -> Code:
     return (table.address, *row, wasm.i32(table.row_bytes), wasm.I32_MUL, wasm.I32_ADD)
 
 
-def _addresses(table: Table, row: Value) -> list[Node]:
+def _addresses(table: Table, row: Any) -> list[Node]:
     rows = row.lanes.vectors[0]
     return [current().node(I32, *_address(table, (rows, wasm.extract(i)))) for i in range(LANES)]
 
 
-def _lane_by_lane(table: Table, addresses: Sequence[Code], offset: int) -> list[Code]:
+def _lane_by_lane(bits: int, addresses: Sequence[Code], offset: int) -> list[Code]:
     """Code for each vector of a gather: a scalar load into every lane."""
-    per_vector = 8 * VECTOR_BYTES // table.bits
+    per_vector = 8 * VECTOR_BYTES // bits
     codes = []
     for first in range(0, LANES, per_vector):
-        code: Code = (*addresses[first], wasm.access(f"load{table.bits}_zero", offset))
+        code: Code = (*addresses[first], wasm.access(f"load{bits}_zero", offset))
         for lane in range(1, per_vector):
-            insert = wasm.access(f"load{table.bits}_lane", offset, lane)
+            insert = wasm.access(f"load{bits}_lane", offset, lane)
             code = (*addresses[first + lane], *code, insert)
         codes.append(code)
     return codes
@@ -157,7 +166,7 @@ def _start_of_run(table: Table, row: Value) -> tuple[Node, Node]:
     """The address of lane 0, and whether all four lanes lie within the table."""
     graph = current()
     first = graph.node(I32, row.lanes.vectors[0], wasm.extract(0))
-    starts = np.maximum(np.subtract(table.rows, LANES - 1), 0)  # type: ignore[call-overload]
+    starts = np.maximum(table.rows - (LANES - 1), 0)
     limit = graph.node(I32, starts.lanes.vectors[0], wasm.extract(0))
     return graph.node(I32, *_address(table, (first,))), graph.node(I32, first, limit, wasm.I32_LT_U)
 
@@ -165,10 +174,16 @@ def _start_of_run(table: Table, row: Value) -> tuple[Node, Node]:
 def _load_consecutive(table: Table, row: Value, last: Value) -> Lanes:
     start, fits = _start_of_run(table, row)
     zero = lanes.constant(0, INT32).vectors[0]
-    clamped = (*row.lanes.vectors, zero, SIMD["i32x4.max"], *last.lanes.vectors, SIMD["i32x4.min"])
+    clamped: Code = (
+        *row.lanes.vectors,
+        zero,
+        SIMD["i32x4.max"],
+        *last.lanes.vectors,
+        SIMD["i32x4.min"],
+    )
     addresses = [_address(table, (*clamped, wasm.extract(lane))) for lane in range(LANES)]
     vectors = []
-    for half, careful in enumerate(_lane_by_lane(table, addresses, 0)):
+    for half, careful in enumerate(_lane_by_lane(table.bits, addresses, 0)):
         quick = (start, wasm.access("load", VECTOR_BYTES * half))
         vectors.append(_read(table, fits, wasm.IF, V128, *quick, wasm.ELSE, *careful, wasm.END))
     return Lanes(table.dtype, tuple(vectors))

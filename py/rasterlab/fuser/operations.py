@@ -165,5 +165,5 @@ OPERATIONS.update(
         np.zeros_like: partial(_full_like, fill_value=0),
         np.ones_like: partial(_full_like, fill_value=1),
     }
-    | {ufunc: partial(_in_float64, function) for ufunc, function in elementary.FUNCTIONS.items()}
 )
+OPERATIONS.update({ufunc: partial(_in_float64, f) for ufunc, f in elementary.FUNCTIONS.items()})

@@ -92,7 +92,7 @@ class _Sandbox(threading.local):
         end = address + array.nbytes
         if end > len(self.bytes):
             self.memory.grow(self.store, (end - len(self.bytes)) // _PAGE_BYTES + 1)
-            self.bytes = np.frombuffer(self.memory.get_buffer_ptr(self.store), np.uint8)
+            self.bytes = np.asarray(self.memory.get_buffer_ptr(self.store)).view(np.uint8)
         return np.ndarray(array.shape, array.dtype, self.bytes, address)
 
 

@@ -11,7 +11,13 @@ LOOP, IF, ELSE, END, SELECT = b"\x03", b"\x04", b"\x05", b"\x0b", b"\x1b"
 REPEAT_IF = b"\x0d\0"  # br_if to the innermost loop
 I32_EQZ, I32_LT_S, I32_LT_U, I32_CTZ = b"\x45", b"\x48", b"\x49", b"\x68"
 I32_ADD, I32_SUB, I32_MUL, I32_AND, I32_OR = b"\x6a", b"\x6b", b"\x6c", b"\x71", b"\x72"
-_LOCAL_GET, _LOCAL_SET, _I32_LOAD, _I32_STORE, _I32_CONST = b"\x20", b"\x21", b"\x28", b"\x36", b"\x41"
+_LOCAL_GET, _LOCAL_SET, _I32_LOAD, _I32_STORE, _I32_CONST = (
+    b"\x20",
+    b"\x21",
+    b"\x28",
+    b"\x36",
+    b"\x41",
+)
 
 # fmt: off
 _SIMD_OPCODES = {

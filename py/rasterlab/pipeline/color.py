@@ -9,16 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..vec import Vec
-
-_WHOLE_NUMBER_SHIFT = float(1 << 23)
-"""Adding this to a float32 rounds it, and leaves the whole number in the low bits."""
+from .rounding import nearest_int
 
 
 def to_linear(srgb: Any) -> Any:
-    curve = (
-        ((-0.1167898 * srgb + 0.5265107) * srgb + 0.5603716) * srgb + 0.0284043
-    ) * srgb + 0.0010463
-    return np.where(srgb < 0.04045, srgb * (1 / 12.92), curve)
+    cubic = ((-0.1167898 * srgb + 0.5265107) * srgb + 0.5603716) * srgb + 0.0284043
+    return np.where(srgb < 0.04045, srgb * (1 / 12.92), cubic * srgb + 0.0010463)
 
 
 def to_srgb(linear: Any) -> Any:
@@ -30,17 +26,29 @@ def to_srgb(linear: Any) -> Any:
 
 def packed(color: tuple[Any, ...]) -> Any:
     """Red, green, blue and alpha in 0-1 as an int32 with red in the lowest byte. NaN gives 0."""
-    shifted = (np.clip(part, 0, 1).astype(np.float32) * 255 + _WHOLE_NUMBER_SHIFT for part in color)
-    red, green, blue, alpha = (part.view(np.int32) for part in shifted)
-    return red & 255 | (green & 255) << 8 | (blue & 255) << 16 | alpha << 24
+    red, green, blue, alpha = (
+        nearest_int(np.clip(part, 0, 1).astype(np.float32) * 255) & 255 for part in color
+    )
+    return red | green << 8 | blue << 16 | alpha << 24
 
 
-def levels(pixel: Any, channels: int = 4) -> Vec:
-    """The first bytes of a packed colour, as float32 from 0 to 255."""
-    parts = (pixel >> 8 * channel if channel else pixel for channel in range(channels))
-    return Vec((part & 255).astype(np.float32) for part in parts)
+def pixel_of(color: tuple[float, ...]) -> int:
+    """One packed colour, from plain numbers."""
+    return int.from_bytes(bytes(round(255 * part) for part in color), "little", signed=True)
+
+
+def bytes_in_place(pixel: Any, channels: int = 4) -> Vec:
+    """The first channels of a packed colour as float32, not yet scaled. They can be mixed so."""
+    parts = [pixel & 0xFF << 8 * channel for channel in range(min(channels, 3))]
+    return Vec([*parts, pixel >> 24 & 0xFF] if channels == 4 else parts).astype(np.float32)
+
+
+def from_bytes(parts: tuple[Any, ...]) -> Vec:
+    """Scale what `bytes_in_place` gave to 0-1."""
+    fulls = (0xFF, 0xFF00, 0xFF0000, 0xFF)
+    return Vec(part * (1 / full) for part, full in zip(parts, fulls, strict=False))
 
 
 def unpacked(pixel: Any) -> Vec:
     """The inverse of `packed`."""
-    return Vec(levels(pixel) * (1 / 255))
+    return from_bytes(bytes_in_place(pixel))

@@ -41,7 +41,7 @@ def peel(layer: Array, batch: Triangles, fill: Fill, in_front: Array, opaque: Ar
 
 @fused
 def add_layer_behind(glass: Vec, layer: Array, colors: Array) -> None:
-    """Add a shaded layer behind the premultiplied `glass`, and end the peeling where it is opaque."""
+    """Add a shaded layer behind the premultiplied `glass`. Where that is opaque, peeling ends."""
     for pixel in each(layer):
         for keep in only(take(layer, pixel) != 0):
             here = keep(pixel)

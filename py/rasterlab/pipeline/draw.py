@@ -80,12 +80,10 @@ class Drawing:
             if options.samples == 1 and len(opaque) == len(self.batches):
                 self._centre_keys = keys
         with self._timed("shade"):
-            colors = np.empty(viewport.size, np.int32)
-            shade.clear(colors, options.background)
+            colors = self._shade_opaque(keys, opaque, environment)
             if options.ground_up is not None:
                 floor = ground.ground_under(self.bounds, options.ground_up, self.view.rays.eye)
                 ground.draw_ground(colors, keys, floor, environment)
-            self.shade(colors, keys, opaque, environment, has_alpha=False)
         if blended:
             with self._timed("blend"):
                 self._blend(colors, keys, blended, fill, environment)
@@ -165,6 +163,18 @@ class Drawing:
                 shade.shade(
                     colors, keys, geometry.pixels, surface, environment, function, has_alpha
                 )
+
+    def _shade_opaque(self, keys: Array, batches: list["Batch"], environment: Environment) -> Array:
+        """The background and the opaque models. Plain triangles are shaded once, not per pixel."""
+        plain = {}
+        for geometry in dict.fromkeys(entry[0] for entry in batches):
+            job = self.surface(geometry), self.fragment_shader(geometry)
+            if shade.is_best_shaded_by_face(*job, environment):
+                plain[geometry] = job
+        colors = shade.by_face(keys, list(plain.values()), environment, self.options.background)
+        others = [entry for entry in batches if entry[0] not in plain]
+        self.shade(colors, keys, others, environment, has_alpha=False)
+        return colors
 
     def _blend(
         self,

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fuser import only, spread
+from .rounding import nearest_int
 from .setup import Corner, Triangle, Triangles, doubled_area, drawable
 from .view import SUBPIXEL_BITS, SUBPIXELS, Viewport
 
@@ -134,4 +135,4 @@ def _crossing(upper: tuple[Any, ...], lower: tuple[Any, ...], y: Any, width: int
     (x0, y0), (x1, y1) = upper, lower
     rise = (y1 - y0).astype(np.float64)
     column = np.ceil((x0 * rise + (y - y0).astype(np.float64) * (x1 - x0)) / (rise * SUBPIXELS))
-    return np.minimum(np.maximum(column.astype(np.int32), 0), width)
+    return np.minimum(np.maximum(nearest_int(column), 0), width)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments import Array
-from ..fuser import length, runs, take, take_row
+from ..fuser import Carry, length, runs, take, take_row
 from ..vec import Vec, dot, normalize, transform, vec
 from .color import to_linear, to_srgb
 from .lighting import Lighting, reflected
@@ -14,6 +14,8 @@ from .surface import Finish, Paint
 from .texture import Atlas, Image, mip_level, sample
 from .uniforms import Inputs, Uniforms
 from .view import Rays, Viewport
+
+_WHITE = Vec(np.ones(3, np.float32))
 
 
 class Surface(NamedTuple):
@@ -54,7 +56,9 @@ class Fragment(Inputs):
         super().__init__(environment.uniforms)
         self.surface, self.environment, self.pixel = surface, environment, pixel
         # Neighbouring pixels mostly share a triangle, so its tables are read once per run of them.
-        label, self._per_pixel = (label, lambda value: value) if pixel is None else runs(label)
+        self._per_pixel: Carry = lambda value: value
+        if pixel is not None:
+            label, self._per_pixel = runs(label)
         self._side = 1 - 2 * (label & 1).astype(np.float32)
         self._face, self._instance = (label >> 1) - surface.first_id, 0
         if surface.instances is not None:
@@ -174,9 +178,9 @@ class Fragment(Inputs):
     def view(self) -> Vec:
         """The unit direction towards the camera."""
         rays = self.environment.rays
-        return Vec(
-            -normalize(transform(rays.across, self.ndc)) if rays.is_perspective else -rays.forward
-        )
+        if rays.is_perspective:
+            return normalize(transform(tuple(-term for term in rays.across), self.ndc))
+        return Vec(-rays.forward * np.float32(1))
 
     @cached_property
     def face_normal(self) -> Vec:
@@ -258,7 +262,7 @@ class Fragment(Inputs):
         """The colour at `uv` of the material's texture (white if none), or of `uniforms[name]`."""
         atlas = self.surface.paint.texture if name is None else self.uniforms[name]
         if atlas is None:
-            return Vec(np.ones(3, np.float32))
+            return _WHITE
         # Adding zero makes an array even of plain numbers.
         return self._sample(atlas, 3, uv and Vec(0 * self.x + Vec(uv)).astype(np.float32))
 
@@ -297,7 +301,7 @@ class Fragment(Inputs):
         """How a surface of this colour looks here under the scene's lights."""
         paint, lighting = self.surface.paint, self.environment.lighting
         assert lighting is not None
-        albedo = Vec(to_linear(vec(*[np.float32(1)] * 3) * color))
+        albedo = Vec(to_linear(color if isinstance(color, Vec) else _WHITE * color))
         linear = reflected(self, albedo, lighting, self.is_shiny)
         if paint.is_emissive:
             finish = self.finish

@@ -2,8 +2,9 @@
 
 import itertools
 import math
+import operator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from .surface import parts_of
 from .vertex import FRUSTUM, MUST_CLIP, Projection, plane_distances, transform_vertices
 from .view import View
 
-_BOX_CORNERS = np.array(list(itertools.product((0, 3), (1, 4), (2, 5))))
+_BOX_CORNERS = np.array(list(itertools.product((0, 3), (1, 4), (2, 5)))).T
 """Where the coordinates of a box's eight corners are, in its flattened (2, 3) bounds."""
 
 # Each entry of a 3x3 cofactor matrix is a * b - c * d. These are their places in a flat 4x4.
@@ -55,21 +56,19 @@ class Geometry:
         return np.asarray(self.view.world_to_clip @ self.model.transforms)
 
     @cached_property
-    def _box(self) -> Vec:
-        """The clip coordinates of the corners of the bounding box."""
+    def _box(self) -> Array:
+        """(4, 8) the clip coordinates of the corners of the bounding box."""
         matrix = self.view.world_to_clip
-        corners = self.model.bounds.take(_BOX_CORNERS)
-        return Vec(matrix[:, :3] @ corners.T + matrix[:, 3:])
+        return np.asarray(matrix[:, :3] @ self.model.bounds.take(_BOX_CORNERS) + matrix[:, 3:])
 
     @cached_property
     def box_outcodes(self) -> tuple[int, int]:
         """The planes that all of the bounding box is outside of, and those that any of it is."""
         if not self.near_clip:
             return 0, MUST_CLIP
-        distances = plane_distances(self._box, self.projection)
-        counts = (np.array(list(distances.values())) < 0).sum(axis=1).tolist()
-        planes = list(zip(distances, counts, strict=True))
-        return sum(bit for bit, n in planes if n == 8), sum(bit for bit, n in planes if n)
+        bits, planes = _planes(self.projection)
+        codes = (bits @ (planes @ self._box < 0)).tolist()
+        return reduce(operator.and_, codes), reduce(operator.or_, codes)
 
     @property
     def is_out_of_view(self) -> bool:
@@ -81,7 +80,7 @@ class Geometry:
         width, height, *_ = self.view.viewport
         if self.box_outcodes[1] & MUST_CLIP:
             return 0, width * height
-        rows = ((1 - self._box.y / self._box.w) * (height / 2)).tolist()
+        rows = [(1 - y / w) * (height / 2) for y, w in self._box[1::2].T.tolist()]
         top, bottom = min(rows) - self.point_size - 1, max(rows) + self.point_size + 1
         return width * max(math.floor(top), 0), width * min(math.ceil(bottom), height)
 
@@ -89,7 +88,8 @@ class Geometry:
         """The vertex stage: (I * V, 4) clip coordinates of `dtype`, and screen positions."""
         vertices = self.model.mesh.vertices
         shape = (len(self.matrices) * len(vertices), 4)
-        clip, screen = np.empty(shape, dtype), np.empty(shape, np.int32)
+        clip: Array = np.empty(shape, dtype)
+        screen = np.empty(shape, np.int32)
         may_cross = bool(self.box_outcodes[1] & MUST_CLIP)
         transform_vertices(
             clip, screen, vertices, self.matrices, self.instances, self.projection, may_cross
@@ -137,6 +137,13 @@ class Geometry:
             if pieces and len(pieces.faces):
                 batches.append((alpha_mode, pieces))
         return batches
+
+
+@lru_cache(maxsize=8)
+def _planes(projection: Projection) -> tuple[Array, Array]:
+    """The planes' outcode bits, and the (10, 4) matrix that gives the distances from them."""
+    distances = plane_distances(Vec(np.eye(4)), projection)
+    return np.array(list(distances)), np.array(list(distances.values()))
 
 
 def geometries_of(

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..fuser import Carry, only_where
 from ..vec import Vec, dot, normalize, vec
+from .rounding import nearest_int
 from .shadow import ShadowMap, visibility
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ class Source(NamedTuple):
     color: Vec
     """Linear, with the intensity multiplied in."""
     toward: Vec
-    """The unit direction to a directional light, or a point light's position relative to the eye."""
+    """The unit direction to a directional light, or a point light's offset from the eye."""
     is_point: bool
     is_fill: bool
     shadow: ShadowMap | None = None
@@ -98,8 +99,7 @@ def _power(base: Any, exponent: Any) -> Any:
     t = (mantissa - 1) / (mantissa + 1)
     log2 = octave.astype(np.float32) + t * (2.88539 + t * t * 0.9791)
     scaled = np.clip(log2 * exponent, -30, 0)
-    whole = np.rint(scaled)
-    rest = scaled - whole
-    return ((whole.astype(np.int32) + 127) << 23).view(np.float32) * (
+    rest = scaled - np.rint(scaled)
+    return ((nearest_int(scaled) + 127) << 23).view(np.float32) * (
         1 + rest * (0.693283 + rest * (0.242211 + rest * 0.055008))
     )

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .. import shader
-from ..arguments import Array
-from ..fuser import each, fused, length, only, put, runs, scatter_max, take
-from .color import packed
+from ..arguments import RGBA, Array
+from ..fuser import each, fused, indices, length, only, put, runs, scatter_max, take
+from .color import packed, pixel_of
 from .depth import key_of, label_of
 from .fill import Fill, fragments
 from .fragment import Environment, Fragment, Surface
@@ -26,15 +26,19 @@ def lit(fragment: Fragment) -> Any:
     return fragment.lit
 
 
+def _labels_of(surface: Surface) -> tuple[Any, Any]:
+    count = length(surface.faces) * (1 if surface.instances is None else surface.instances)
+    return 2 * surface.first_id, 2 * (surface.first_id + count)
+
+
 def visible_pixels(
     keys: Array, pixels: tuple[int, int], surface: Surface
 ) -> Iterator[tuple[Any, Any]]:
     """Loop over the (label, pixel) that one model won, within a range of pixels."""
-    first = 2 * surface.first_id
-    count = 2 * length(surface.faces) * (1 if surface.instances is None else surface.instances)
+    first, end = _labels_of(surface)
     for pixel in each(*pixels):
         label = label_of(take(keys, pixel))
-        for keep in only((label >= first) & (label < first + count)):
+        for keep in only((label >= first) & (label < end)):
             yield keep((label, pixel))
 
 
@@ -48,18 +52,70 @@ def shade(
     function: FragmentShader,
     has_alpha: bool,
 ) -> None:
-    def color_of(fragment: Fragment) -> Any:
-        color = shader.run(function, fragment, (1, 3, 4))
-        rgb = (color.x,) * 3 if len(color) == 1 else color.rgb
-        alpha = 1.0 if not has_alpha else color.a if len(color) == 4 else fragment.alpha
-        return packed((*rgb, alpha))
-
     for label, pixel in visible_pixels(keys, pixels, surface):
-        if _is_one_color_per_face(surface, environment, function) and not has_alpha:
-            label, per_pixel = runs(label)
-            put(colors, pixel, per_pixel(color_of(Fragment(surface, environment, label, None))))
-        else:
-            put(colors, pixel, color_of(Fragment(surface, environment, label, pixel)))
+        put(
+            colors, pixel, _color(Fragment(surface, environment, label, pixel), function, has_alpha)
+        )
+
+
+def _color(fragment: Fragment, function: FragmentShader, has_alpha: bool) -> Any:
+    color = shader.run(function, fragment, (1, 3, 4))
+    rgb = (color.x,) * 3 if len(color) == 1 else color.rgb
+    alpha = 1.0 if not has_alpha else color.a if len(color) == 4 else fragment.alpha
+    return packed((*rgb, alpha))
+
+
+def is_best_shaded_by_face(surface: Surface, function: Any, environment: Environment) -> bool:
+    """Whether each triangle is all one colour, and there are fewer of them than pixels."""
+    if _labels_of(surface)[1] > environment.viewport.size:
+        return False
+    if surface.paint.colors is not None or surface.paint.texture is not None:
+        return False
+    if function is lit and surface.corner_normals is None:
+        return not (environment.lighting and environment.lighting.varies_across_a_face)
+    return function is unlit
+
+
+def by_face(
+    keys: Array,
+    jobs: list[tuple[Surface, FragmentShader]],
+    environment: Environment,
+    background: RGBA,
+) -> Array:
+    """(H * W,) packed colours: these models, and the background everywhere else."""
+    colors = np.empty(len(keys), np.int32)
+    if not jobs:
+        clear(colors, pixel_of(background))
+        return colors
+    palette = np.full(_labels_of(jobs[-1][0])[1] + 1, pixel_of(background), np.int32)
+    for surface, function in jobs:
+        _shade_faces(palette, surface, environment, function)
+    _paint_by_label(colors, keys, palette)
+    return colors
+
+
+@fused
+def _shade_faces(
+    palette: Array, surface: Surface, environment: Environment, function: FragmentShader
+) -> None:
+    """Shade both sides of each triangle once, into `palette[label]`."""
+    for label in each(*_labels_of(surface)):
+        fragment = Fragment(surface, environment, indices(label), None)
+        put(palette, label, _color(fragment, function, has_alpha=False))
+
+
+@fused
+def _paint_by_label(colors: Array, keys: Array, palette: Array) -> None:
+    """Give each pixel its triangle's colour. Labels past the palette's end get its last entry."""
+    for pixel in each(colors):
+        label, per_pixel = runs(label_of(take(keys, pixel)))
+        put(colors, pixel, per_pixel(take(palette, label)))
+
+
+@fused
+def clear(colors: Array, color: int) -> None:
+    for pixel in each(colors):
+        put(colors, pixel, color)
 
 
 @fused
@@ -76,18 +132,3 @@ def keep_nearest_solid(
         fragment = Fragment(surface, environment, found.label, found.pixel)
         is_solid = fragment.alpha >= fragment.finish.alpha_cutoff
         scatter_max(keys, found.pixel, np.where(is_solid, key_of(found, depth_test), 0))
-
-
-@fused
-def clear(colors: Array, background: tuple[float, ...]) -> None:
-    color = packed(background)
-    for pixel in each(colors):
-        put(colors, pixel, color)
-
-
-def _is_one_color_per_face(surface: Surface, environment: Environment, function: Any) -> bool:
-    if surface.paint.colors is not None or surface.paint.texture is not None:
-        return False
-    if function is lit and surface.corner_normals is None:
-        return not (environment.lighting and environment.lighting.varies_across_a_face)
-    return function is unlit

@@ -8,6 +8,7 @@ from ..arguments import Array
 from ..camera import Camera
 from ..fuser import Carry, only_where, take_consecutive
 from ..vec import Vec, dot, fract, transform
+from .rounding import nearest_int
 from .view import View
 
 SLOPE_BIAS = 2.0
@@ -55,7 +56,7 @@ def visibility(shadow: ShadowMap, position: Vec, normal: Vec, is_wanted: Any) ->
 
     def filtered(keep: Carry) -> tuple[Any]:
         corner = Vec(keep((x, y))) - 1.5
-        column, row = np.floor(corner).astype(np.int32)
+        column, row = map(nearest_int, np.floor(corner))
         weights_x, weights_y = ((1 - part, 1, 1, part) for part in fract(corner))
         limit = np.maximum(keep(nearness), 0) + 1e-4
         rows = []

@@ -1,6 +1,6 @@
 """Texture lookup: nearest, bilinear, and trilinear between mipmap levels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +11,8 @@ from ..fuser import Carry, only_where, take, take_consecutive, take_row
 from ..limits import MAX_TEXELS
 from ..material import WRAPS, Texture
 from ..vec import Vec, dot, fract, mix, vec
-from .color import levels
+from .color import bytes_in_place, from_bytes
+from .rounding import nearest_int
 
 Filter = Literal["nearest", "bilinear", "trilinear"]
 FILTERS: tuple[Filter, ...] = ("nearest", "bilinear", "trilinear")
@@ -51,7 +52,8 @@ def atlas_of(textures: Sequence[Texture], filter: Filter) -> Atlas:
     pictures = {(id(texture.image), texture.wrap): texture for texture in textures}
     if (count := sum(texture.image.size // 4 for texture in pictures.values())) > MAX_TEXELS:
         raise ValueError(f"materials: wanted at most {MAX_TEXELS:,} texels in all, got {count:,}")
-    blocks, level_rows, chains, start = [], [], {}, 0
+    level_rows: list[tuple[int, int, int, int]] = []
+    blocks, chains, start = [], {}, 0
     for key, texture in pictures.items():
         chain = mipmaps(texture.image) if filter == "trilinear" else [texture.image]
         chains[key] = (len(level_rows), len(chain) - 1)
@@ -113,33 +115,33 @@ def sample(atlas: Atlas, image: Image, uv: Vec, level: Any, channels: int) -> Ve
     v = _wrapped(uv.y * image.scale_v + image.offset_v, image.wrap_v, atlas.wraps)
     lookup = partial(_nearest if atlas.filter == "nearest" else _bilinear, atlas, channels)
     if atlas.filter != "trilinear":
-        return Vec(lookup(image.first_level.astype(np.int32), u, v) * (1 / 255))
-    finer = (image.first_level + np.floor(level)).astype(np.int32)
+        return from_bytes(lookup(nearest_int(image.first_level), u, v))
+    finer = nearest_int(image.first_level + np.floor(level))
     color, amount = lookup(finer, u, v), fract(level)
 
     def with_coarser(keep: Carry) -> Any:
         return mix(keep(color), lookup(*keep((finer + 1, u, v))), keep(amount))
 
-    return Vec(Vec(only_where(amount > 0, with_coarser, color)) * (1 / 255))
+    return from_bytes(only_where(amount > 0, with_coarser, color))
 
 
 def _wrapped(coordinate: Any, mode: Any, modes_in_use: tuple[str, ...]) -> Any:
     """A texture coordinate brought into 0-1."""
-    ways = {
+    ways: dict[Any, Callable[[Any], Any]] = {
         "repeat": fract,
         "clamp": lambda x: np.clip(x, 0, 1),
         "mirror": lambda x: 1 - abs(fract(x * 0.5) * 2 - 1),
     }
     result = ways[modes_in_use[0]](coordinate)
     for name in modes_in_use[1:]:
-        result = np.where(mode == WRAPS.index(name), ways[name](coordinate), result)  # type: ignore[arg-type]
+        result = np.where(mode == WRAPS.index(name), ways[name](coordinate), result)
     return result
 
 
 def _nearest(atlas: Atlas, channels: int, level: Any, u: Any, v: Any) -> Vec:
     start, pitch, width, height = take_row(atlas.levels, level)
     x, y = (vec(u, v) * vec(width, height).astype(np.float32) + 1).astype(np.int32)
-    return levels(take(atlas.texels, start + y * pitch + x), channels)
+    return bytes_in_place(take(atlas.texels, start + y * pitch + x), channels)
 
 
 def _bilinear(atlas: Atlas, channels: int, level: Any, u: Any, v: Any) -> Vec:
@@ -147,10 +149,10 @@ def _bilinear(atlas: Atlas, channels: int, level: Any, u: Any, v: Any) -> Vec:
     point = (
         vec(u, v) * vec(width, height).astype(np.float32) + 0.5
     )  # texel centres, past the border
-    x, y = np.floor(point).astype(np.int32)
+    x, y = map(nearest_int, np.floor(point))
     across, up = fract(point)
     rows = []
     for first in (corner := start + y * pitch + x, corner + pitch):
         left, right = take_consecutive(atlas.texels, first, 2)
-        rows.append(mix(levels(left, channels), levels(right, channels), across))
+        rows.append(mix(bytes_in_place(left, channels), bytes_in_place(right, channels), across))
     return Vec(mix(rows[0], rows[1], up))

@@ -8,6 +8,7 @@ import numpy as np
 from ..arguments import Array
 from ..fuser import Index, each, fused, indices, length, put, spread, take_row
 from ..vec import Vec, transform
+from .rounding import nearest_int
 from .view import SUBPIXELS, Viewport
 
 GUARD_BAND = 1 << 15
@@ -57,10 +58,10 @@ def to_screen(clip: Vec, projection: Projection) -> tuple[Array, Array, Array]:
     """
     width, height, *_ = projection.viewport
     inv_w = 1 / clip.w
-    x = np.rint((clip.x * inv_w + 1) * (width * SUBPIXELS / 2))
-    y = np.rint((1 - clip.y * inv_w) * (height * SUBPIXELS / 2))
+    x = nearest_int((clip.x * inv_w + 1) * (width * SUBPIXELS / 2))
+    y = nearest_int((1 - clip.y * inv_w) * (height * SUBPIXELS / 2))
     nearness = inv_w if projection.is_perspective else (1 - clip.z) / 2
-    return x.astype(np.int32), y.astype(np.int32), nearness.astype(np.float32).view(np.int32)
+    return x, y, nearness.astype(np.float32).view(np.int32)
 
 
 def each_copy(table: Array, instances: int | None) -> Iterator[tuple[Any, Index]]:

@@ -9,6 +9,7 @@ import numpy as np
 from ..arguments import Array
 from ..camera import Camera
 from ..vec import Vec, transform, vec
+from .rounding import nearest_int
 
 SUBPIXEL_BITS = 8
 SUBPIXELS = 1 << SUBPIXEL_BITS
@@ -42,9 +43,9 @@ class Viewport(NamedTuple):
 
     def point_of(self, pixel: Array, dtype: type = np.float32) -> Vec:
         """Where each pixel is sampled, in pixels from the top left corner of the picture."""
-        row = np.floor((pixel + 0.5) * (1 / self.width)).astype(np.int32)
-        corner = vec(pixel - row * self.width, row).astype(dtype)
-        return Vec(corner + vec(self.sample_x / SUBPIXELS, self.sample_y / SUBPIXELS))
+        row = nearest_int(pixel * (1 / self.width) + (0.5 / self.width - 0.5))
+        x, y = vec(pixel - row * self.width, row).astype(dtype)
+        return vec(x + self.sample_x / SUBPIXELS, y + self.sample_y / SUBPIXELS)
 
     def ndc_of(self, point: Vec) -> Vec:
         """Normalized device coordinates: -1 to 1 across the picture, with y up."""

@@ -8,6 +8,7 @@ import numpy as np
 from .. import arguments
 from ..arguments import Array, Color
 from ..pipeline import lines, shade
+from ..pipeline.color import pixel_of
 from ..pipeline.draw import Batch, Drawing
 from ..pipeline.fill import Fill
 from ..pipeline.fragment import Fragment
@@ -41,7 +42,7 @@ class Canvas:
         self.colors = np.empty(self.fill.viewport.size, np.int32)
         """Packed, as the stages have them."""
         if picture is None:
-            shade.clear(self.colors, drawing.options.background)
+            shade.clear(self.colors, pixel_of(drawing.options.background))
         else:
             self.pixels[...] = picture
 
