@@ -18,7 +18,7 @@ from rasterlab import radiosity
 from rasterlab.radiosity import paint
 from rasterlab.scenes.radiosity import Radiosity
 
-PATHS_PER_PART = 4_000_000
+PATHS_PER_PART = 2_000_000
 TOLERANCE = 0.03
 
 mi.set_variant("scalar_rgb")

@@ -1,9 +1,9 @@
-"""Groups the triangles of a dense mesh, so that the matrix grows with the room and not with them."""
+"""Groups the triangles of a dense mesh, so that the work grows with the room and not with them."""
 
 import numpy as np
 
 from ..arguments import Array
-from .triangles import cells, lengths, means, numbered, totals
+from .triangles import NEXT, Triangles, cells, dot, lengths, means, numbered, places, totals
 
 
 def clusters(
@@ -29,6 +29,42 @@ def clusters(
     offsets = points - means(cluster, points, np.ones(len(points)))[cluster]
     inmost_first = np.argsort(lengths(offsets), kind="stable")
     return inmost_first[numbered(cluster[inmost_first])[0]], cluster
+
+
+def simplified(triangles: Triangles, is_small: Array, coarsest: float, most: int) -> Triangles:
+    """With about `most` small triangles left, by merging their vertices within a grid's cells.
+
+    The parents of the result are rows of `triangles`.
+    """
+    if is_small.sum() <= most:
+        return triangles.as_parents()
+    ids = triangles.vertex_ids
+    positions = triangles.corners.reshape(-1, 3)[numbered(ids.ravel())[0]]
+    is_fixed = np.zeros(len(positions), bool)
+    is_fixed[ids[~is_small]] = True
+    for size in np.geomspace(coarsest / 16, coarsest, 13):
+        cell = np.where(is_fixed, -1 - np.arange(len(positions)), places(positions, size))
+        merged = numbered(cell)[1][ids]
+        rows = np.flatnonzero((merged != merged[:, NEXT]).all(axis=1))
+        if is_small[rows].sum() <= most:
+            break
+    return Triangles(_on_their_planes(triangles, merged.ravel(), size)[merged[rows]], rows)
+
+
+def _on_their_planes(triangles: Triangles, group: Array, reach: float) -> Array:
+    """For each group of corners, the point nearest to all of their triangles' planes.
+
+    Least squares, after Lindstrom (2000). A plain mean would round off a room's corners, and light
+    would escape there.
+    """
+    corners, normals = triangles.corners.reshape(-1, 3), triangles.normals.repeat(3, axis=0)
+    areas = triangles.areas.repeat(3)
+    middles = means(group, corners, areas)
+    heights = dot(corners - middles[group], normals)[:, None]
+    spans = means(group, (normals[:, :, None] * normals[:, None]).reshape(-1, 9), areas)
+    pulls = means(group, normals * heights, areas)
+    steps = np.linalg.solve(spans.reshape(-1, 3, 3) + 1e-3 * np.eye(3), pulls[..., None])[..., 0]
+    return np.asarray(middles + steps.clip(-reach, reach))
 
 
 def blended(values: Array, edges: Array, is_free: Array, passes: int) -> Array:

@@ -74,7 +74,7 @@ def find(triangles: Triangles, is_rim: Array, shortest: float) -> Contacts:
     ends = np.concatenate(  # (C, 2, 3)
         [
             _waterline(large.corners[piercing], heights[pierced, piercing]),
-            large.corners[resting[:, None], (edge[:, None] + [0, 1]) % 3],
+            large.corners[resting[:, None], np.column_stack([edge, (edge + 1) % 3])],
         ]
     )
     under = large[surface]

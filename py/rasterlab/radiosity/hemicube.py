@@ -76,13 +76,13 @@ def pixels_around(x: Any, y: Any, z: Any, resolution: int) -> list[Any]:
 
 
 class Scenery:
-    """Triangles, ready to be drawn onto many hemicubes at once: each view is one instance."""
+    """Triangles whose fronts are to be drawn onto many hemicubes. Each view is one instance."""
 
-    def __init__(self, triangles: Triangles, resolution: int, cull: bool) -> None:
+    def __init__(self, triangles: Triangles, resolution: int) -> None:
         self._faces = triangles.vertex_ids.astype(np.int32)
         self._positions = np.empty((self._faces.max() + 1, 3))
         self._positions[self._faces] = triangles.corners
-        self._fill = Fill(Viewport(resolution, resolution // 2), cull)
+        self._fill = Fill(Viewport(resolution, resolution // 2), cull=True)
 
     def batches(self, count: int, most: int = 64) -> Iterator[Array]:
         """`range(count)` in runs that are quick to draw."""

@@ -7,6 +7,7 @@ form factor to each node comes from a formula, and many points together give sof
 
 import math
 from collections.abc import Iterator
+from random import Random  # numpy's takes a noticeable time to import in a browser
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from .triangles import NEXT, Triangles, dot, lengths
 
 RESOLUTION = 128
 LARGEST_AREA = 0.1
-"""About a third of a wall. Broader emitters show up well in every hemicube, and are gathered instead."""
+"""About a third of a wall. Broader emitters show up well in hemicubes, and are gathered."""
 
 
 def is_lamp(emission: Array, areas: Array) -> Array:
@@ -40,34 +41,35 @@ def shine(
     samples: int,
     seed: int,
 ) -> Iterator[Array]:
-    """Ever better estimates of the light at `points`, (N, 3), as irradiance over pi."""
+    """Ever better estimates of the light at `points`, (N, 3), as irradiance over pi.
+
+    Only the fronts of `blockers` cast shadows.
+    """
     power = lamps.areas * emission.sum(axis=1)
-    lamp, sources = _sample(lamps, power, samples, np.random.default_rng(seed))
+    lamp, sources = _sample(lamps, power, samples, Random(seed))
     sample_areas = lamps.areas[lamp] * power.sum() / power[lamp] / samples
     eyes = sources + LIFT * lamps.normals[lamp]
     frames = hemicube.frames(lamps.normals[lamp], eyes)
 
-    scenery = hemicube.Scenery(blockers, RESOLUTION, cull=False)
+    scenery = hemicube.Scenery(blockers, RESOLUTION)
     shapes = _shapes(blockers)
     receivers = tuple(np.ascontiguousarray([*points.T, *normals.T], np.float32))
     light = np.zeros((3, len(points)), np.float32)
     for rows in scenery.batches(samples, most=8):
         for k, seen in zip(rows, scenery.draw(eyes[rows], frames[rows]), strict=True):
-            pose = tuple(map(tuple, np.float32([eyes[k], *frames[k]])))
-            color = tuple(np.float32(emission[lamp[k]]))
+            pose = tuple(map(tuple, np.array([eyes[k], *frames[k]], np.float32)))
+            color = tuple(emission[lamp[k]].astype(np.float32))
             area = np.float32(sample_areas[k])
             _add_light(tuple(light), receivers, pose, color, area, seen, shapes)
         yield light.T * (samples / (int(rows[-1]) + 1))
 
 
-def _sample(
-    lamps: Triangles, power: Array, count: int, random: np.random.Generator
-) -> tuple[Array, Array]:
+def _sample(lamps: Triangles, power: Array, count: int, random: Random) -> tuple[Array, Array]:
     """A triangle and a point on it in each of `count` equal shares of the power."""
     # In this order, the first few shares already spread over the whole lamp.
     shares = np.argsort(np.argsort(np.arange(count) * (math.sqrt(5) - 1) / 2 % 1))
     ends = np.cumsum(power)
-    places = (shares + random.random(count)) / count * ends[-1]
+    places = (shares + np.array([random.random() for _ in shares])) / count * ends[-1]
     lamp = ends.searchsorted(places).clip(max=len(ends) - 1)
     within = 1 - (ends[lamp] - places) / power[lamp]
     corners = lamps.corners[lamp]
@@ -100,12 +102,18 @@ def _add_light(
         leaving, arriving = vec.dot(outward, frame[2]), -vec.dot(outward, normal)
         for keep in only((leaving > 0) & (arriving > 0)):
             ray = keep(outward)
-            squared = vec.dot(ray, ray)
-            # From a point to a disc: cos cos A / (pi r^2 + A), which stays finite close by.
-            factor = keep(leaving * arriving) * area / (squared * (math.pi * squared + area))
+            factor = _form_factor(vec.dot(ray, ray), keep(leaving), keep(arriving), area)
             factor = np.where(_is_hidden(eye, frame, ray, seen, shapes), 0, factor)
             for channel, strength in zip(light, color, strict=True):
                 scatter_add(channel, keep(i), factor * strength)
+
+
+def _form_factor(squared: Any, leaving: Any, arriving: Any, area: Any) -> Any:
+    """From a point to a disc, cos cos A / (pi r^2 + A), given r^2 and r times each cosine."""
+    # Right beside a lamp the gaps between its samples would show, so measure from further out.
+    standing_off = np.maximum(leaving, np.sqrt(area) * 16 * area / (squared + 16 * area))
+    squared = squared + (standing_off * standing_off - leaving * leaving)
+    return standing_off * arriving * area / (squared * (math.pi * squared + area))
 
 
 def _is_hidden(eye: vec.Vec, frame: list[vec.Vec], ray: vec.Vec, seen: Array, shapes: Any) -> Any:

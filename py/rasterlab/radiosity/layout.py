@@ -13,7 +13,7 @@ import numpy as np
 from ..arguments import Array
 from ..mesh import Mesh
 from . import contacts, meshing, paint
-from .clusters import blended, clusters
+from .clusters import blended, clusters, simplified
 from .nodes import Nodes, nodes_of, partners, surfaces
 from .sides import lit_sides
 from .triangles import NEXT, Triangles, lengths, means, numbered
@@ -27,7 +27,7 @@ class Placement:
     size: float
 
     def inward(self, points: Array) -> Array:
-        return (points - self.centre) / self.size
+        return np.asarray((points - self.centre) / self.size)
 
     def outward(self, points: Array) -> Array:
         return points * self.size + self.centre
@@ -52,6 +52,8 @@ class Layout:
     """The tile on the other side of each, or -1."""
     sheet: Array
     patch_of_tile: Array
+    stand_ins: Triangles
+    """What hemicubes draw: the tiles, or fewer for a dense mesh. Parents are rows of `tiles`."""
     tile_nodes: Nodes
     probes: Array
     """Rows of `tile_nodes`."""
@@ -103,12 +105,7 @@ def lay_out(
     With `has_outside_lamps`, the mesh needs no emission: light is taken to fall on its first face.
     """
     placement = Placement(mesh.bounds.mean(axis=0), math.dist(*mesh.bounds) or 1)
-    is_emissive = paint.emissions(mesh).any(axis=1)
-    corners = placement.inward(mesh.vertices[mesh.faces])
-    rows = np.argsort(~is_emissive, kind="stable")  # of two faces in one place, the light stays
-    rows = rows[np.isfinite(corners[rows]).all(axis=(1, 2))]
-    faces = meshing.distinct(Triangles(corners[rows], rows))
-    is_emissive = is_emissive[faces.parent]
+    faces, is_emissive = _distinct_faces(mesh, placement)
     is_emissive[:1] |= has_outside_lamps
     if not is_emissive.any():
         raise ValueError(
@@ -116,8 +113,8 @@ def lay_out(
             "(Ke in an MTL file, emissiveFactor in glTF, emission= in rl.Material)"
         )
 
-    # Halving leaves right triangles of up to a quarter of the square on their longest edge.
-    longest = math.sqrt(4 * faces.areas.sum() / patches)
+    # Halving leaves triangles of an eighth to a quarter of the square on the limit.
+    longest = math.sqrt(5.5 * faces.areas.sum() / patches)
     is_rim = partners(faces.with_backs())[: 3 * len(faces)].reshape(-1, 3) < 0
     lines = contacts.find(faces, is_rim, shortest=longest / 8)
     yield
@@ -138,13 +135,14 @@ def lay_out(
     yield
     is_solid = paint.is_solid(mesh)[faces.parent[sides.parent]]
     is_lit, shines = yield from lit_sides(sides, sheet, is_emissive[sides.parent], is_solid)
-    tiles, sheet = sides[is_lit], sheet[is_lit]
+    tiles, sheet, shines = sides[is_lit], sheet[is_lit], shines[is_lit]
     tile_of_side = np.where(is_lit, np.cumsum(is_lit) - 1, -1)
     tile_nodes = nodes_of(tiles, partners(tiles, lines))
-    is_narrow = 2 * faces.areas / lengths(faces.edges).max(axis=1) < longest / 4
+    is_small = (2 * faces.areas / lengths(faces.edges).max(axis=1) < longest / 4)[tiles.parent]
     patch_of_tile, probes, probe_of_node = _share_out(
-        tiles, tile_nodes, sheet, is_narrow[tiles.parent], longest, patches
+        tiles, tile_nodes, 2 * sheet + shines, is_small, longest, patches
     )
+    stand_ins = simplified(tiles, is_small & ~_on_outline(tiles, shines), longest / 2, 2 * patches)
     yield
     elements = meshing.refined(tiles.as_parents(), element_limit)
     yield
@@ -160,10 +158,11 @@ def lay_out(
         placement=placement,
         faces=faces,
         tiles=tiles,
-        shines=shines[is_lit],
+        shines=shines,
         twin=np.roll(tile_of_side, len(pieces))[is_lit],
         sheet=sheet,
         patch_of_tile=patch_of_tile,
+        stand_ins=stand_ins,
         tile_nodes=tile_nodes,
         probes=probes,
         probe_of_node=probe_of_node,
@@ -172,6 +171,22 @@ def lay_out(
         between=(tile_nodes.of_corner[tile], weights.clip(0, 1).astype(np.float32)),
         unlit=meshing.refined(unlit, element_limit),
     )
+
+
+def _distinct_faces(mesh: Mesh, placement: Placement) -> tuple[Triangles, Array]:
+    """The faces that can be seen, and whether each is emissive."""
+    is_emissive = np.asarray(paint.emissions(mesh).any(axis=1))
+    corners = placement.inward(mesh.vertices[mesh.faces])
+    rows = np.argsort(~is_emissive, kind="stable")  # of two faces in one place, the light stays
+    rows = rows[np.isfinite(corners[rows]).all(axis=(1, 2))]
+    faces = meshing.distinct(Triangles(corners[rows], rows))
+    return faces, is_emissive[faces.parent]
+
+
+def _on_outline(tiles: Triangles, shines: Array) -> Array:
+    """The tiles that touch the border of a light. Moving that would change the light's power."""
+    ids = tiles.vertex_ids
+    return np.asarray(np.isin(ids, np.intersect1d(ids[shines], ids[~shines])).any(axis=1))
 
 
 def _share_out(

@@ -35,7 +35,7 @@ def lit_sides(
     is_worth_lighting = is_emissive if is_emissive.all() else ~is_emissive
     room, sees_sky = np.zeros(len(samples)), np.zeros(count, bool)
     sightings: list[tuple[int, int]] = []
-    scenery = hemicube.Scenery(sides[is_solid], RESOLUTION, cull=True)
+    scenery = hemicube.Scenery(sides[is_solid], RESOLUTION)
     for rows in scenery.batches(len(samples)):
         factors = scenery.form_factors(
             eyes[rows], normals[rows], np.flatnonzero(is_solid), len(sides)
@@ -46,7 +46,7 @@ def lit_sides(
         room[rows] = np.bincount(looking, shares, len(rows))
         for sample, row in zip(samples[rows], factors, strict=True):
             sees_sky[sheet[sample]] |= row.sum() < 1 - LEAST_SIGHTING
-            in_view = np.flatnonzero(np.bincount(sheet, row) > LEAST_SIGHTING)
+            in_view = np.flatnonzero(np.bincount(sheet, row) > LEAST_SIGHTING).tolist()
             sightings += [(sheet[sample], other) for other in in_view]
         yield
 
@@ -54,6 +54,7 @@ def lit_sides(
     outlook = (np.bincount(sheet[samples], room, count) / np.maximum(sample_counts, 1))[sheet]
     shines = is_emissive & _is_chosen_side(sides, sheet, outlook)
     # Out in the open, a lamp and what it lights may each be too small for the other to see.
+    yield
     is_shone_on = sees_sky[sheet] & _is_shone_on(sides, shines, sides[is_solid])
     group = connected(count, *np.array(sightings, int).reshape(-1, 2).T)[sheet]
     return np.isin(group, group[shines | is_shone_on]) | (sample_counts[sheet] == 0), shines

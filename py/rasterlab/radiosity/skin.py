@@ -63,7 +63,7 @@ class Skin:
         sheet, twin = numbered(self._layout.sheet)[1], self._layout.twin
         brightness = means(sheet[self.tile], radiance, self.areas).sum(axis=1)
         rank = brightness.argsort().argsort()[sheet]
-        return np.asarray((twin >= 0) & (rank < rank[twin]))[self.tile]
+        return np.asarray(((twin >= 0) & (rank < rank[twin]))[self.tile])
 
     def _tucked_under(self, points: Array) -> Array:
         """The lit and then the unlit vertices, with the border between them a hair into the dark.

@@ -29,7 +29,7 @@ class Solution:
         self.form_factors = np.zeros((len(layout.probes), layout.patch_count), np.float32)
         """The share of each probe's view that each patch fills."""
         self.bounces: list[Array] = []
-        """(probes, 3) each: the light that arrives after 0, 1, 2... reflections, but for lamplight."""
+        """(probes, 3) each: what arrives after 0, 1, 2... reflections, but for lamplight."""
         self.unshot: list[float] = []
         """The share of the emitted power that is still to be passed on after each of those."""
         self.patch_areas = np.bincount(layout.patch_of_tile, layout.tiles.areas)
@@ -62,20 +62,21 @@ class Solution:
     def shine(self, lit: Triangles, emission: Array, samples: int, seed: int) -> Iterator[Array]:
         """`lamps.shine` on this model."""
         faces, nodes = self.layout.faces, self.layout.element_nodes
-        blockers = faces[paint.is_solid(self._mesh)[faces.parent]]
+        blockers = faces[paint.is_solid(self._mesh)[faces.parent]].with_backs()
         return lamps.shine(lit, emission, blockers, nodes.eyes, nodes.normals, samples, seed)
 
     def draw_hemicubes(self, resolution: int, order: Array | None = None) -> Iterator[Array]:
         """Fill `form_factors`, and yield the rows as they are done."""
         layout = self.layout
         is_solid = paint.is_solid(self._mesh)[layout.faces.parent[layout.tiles.parent]]
-        scenery = hemicube.Scenery(layout.tiles[is_solid], resolution, cull=True)
+        drawn = layout.stand_ins[is_solid[layout.stand_ins.parent]]
+        scenery, patch = hemicube.Scenery(drawn, resolution), layout.patch_of_tile[drawn.parent]
         eyes, normals = layout.tile_nodes.eyes, layout.tile_nodes.normals
         for batch in scenery.batches(len(layout.probes)):
             rows = batch if order is None else order[batch]
             nodes = layout.probes[rows]
             self.form_factors[rows] = scenery.form_factors(
-                eyes[nodes], normals[nodes], layout.patch_of_tile[is_solid], layout.patch_count
+                eyes[nodes], normals[nodes], patch, layout.patch_count
             )
             yield rows
 

@@ -5,6 +5,7 @@ The solver scales every model until its diagonal is 1, so each length here is a 
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Triangles:
     def __len__(self) -> int:
         return len(self.corners)
 
-    def __getitem__(self, chosen: Array) -> "Triangles":
+    def __getitem__(self, chosen: Any) -> "Triangles":
         return Triangles(self.corners[chosen], self.parent[chosen])
 
     @cached_property
@@ -48,7 +49,7 @@ class Triangles:
 
     @cached_property
     def centres(self) -> Array:
-        return (self.corners[:, 0] + self.corners[:, 1] + self.corners[:, 2]) / 3
+        return np.asarray((self.corners[:, 0] + self.corners[:, 1] + self.corners[:, 2]) / 3)
 
     @cached_property
     def gradients(self) -> Array:
@@ -79,7 +80,7 @@ class Triangles:
 
 def dot(a: Array, b: Array) -> Array:
     """Dot products along the last axis."""
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
+    return np.asarray(a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2])
 
 
 def lengths(vectors: Array) -> Array:
@@ -96,9 +97,9 @@ def cells(points: Array, size: float) -> Array:
     return np.asarray(np.floor(points / size + 0.382), np.int64)
 
 
-def places(points: Array) -> Array:
-    """The same number for points that agree to a millionth of the model's size."""
-    x, y, z = cells(points, 2**-20).T
+def places(points: Array, size: float = 2**-20) -> Array:
+    """The same number for points in one cell of a grid: by default, points that all but meet."""
+    x, y, z = cells(points, size).T
     return numbered((x << 42) + (y << 21) + z)[1]
 
 

@@ -1,4 +1,4 @@
-"""A room lit by radiosity, solved a little in each frame so that the light can be seen to spread."""
+"""A room lit by radiosity, solved a little in each frame so that the light is seen to spread."""
 
 import math
 import time
@@ -19,7 +19,7 @@ from . import radiosity_views as views
 from .base import Control, Download, SolidScene, Viewpoint
 from .radiosity_room import lamp, room
 
-PATCHES, DETAIL, RESOLUTION, LAMP_SAMPLES = 1500, 2.8, 64, 160
+PATCHES, DETAIL, RESOLUTION, LAMP_SAMPLES = 2050, 2.8, 64, 160
 UNSHOT = 1e-3
 LAMP_POWER = 6.5
 """Radiance times square metres, at a brightness of 1. A larger lamp is softer but no stronger."""
@@ -64,7 +64,7 @@ class Radiosity(SolidScene):
         """How many of direct light and the bounces have faded in."""
         self._white_lamplight: Array | None = None
         self._has_begun = self._is_live = False
-        """Whether time has passed at all, and since the last picture. If not, the page is paused."""
+        """Whether time has passed at all, and since the last picture. If not, it is paused."""
         self._jobs = {"survey": self._survey()}
         """Work that is under way. Each job yields whenever it can be interrupted."""
 
@@ -102,7 +102,7 @@ class Radiosity(SolidScene):
         x, z, size = (self.values[name] for name in LAMP_SHAPE)
         return lamp(x, z, size, glow), radiance
 
-    def _survey(self) -> Iterator[object]:
+    def _survey(self) -> Iterator[None]:
         """Everything that depends on the room's shape alone, and so is done once."""
         layout = yield from lay_out(self.room(), PATCHES, DETAIL, has_outside_lamps=True)
         solution = Solution(self.room(), layout)
@@ -209,10 +209,9 @@ class Radiosity(SolidScene):
         return int(2 ** self.values["bounce"])
 
     def render_options(self) -> dict[str, Any]:
-        options = {"shading": "unlit", "cull": True}
-        return options | {PATCH_VIEW: views.OUTLINED, DEPTH: views.DEPTH}.get(
-            self.values["view"], {}
-        )
+        by_view = {PATCH_VIEW: views.OUTLINED, DEPTH: views.DEPTH}
+        # Culling takes away whichever walls would stand between the camera and the room.
+        return {"shading": "unlit", "cull": True, **by_view.get(self.values["view"], {})}
 
     @property
     def unshot(self) -> float:

@@ -21,8 +21,8 @@ def _depth_as_grey(f: Fragment) -> Any:
     return grey, grey, grey
 
 
-DEPTH = {"shading": _depth_as_grey}
-OUTLINED = {"wireframe": "overlay", "line_color": "#2a2623"}
+DEPTH: dict[str, Any] = {"shading": _depth_as_grey}
+OUTLINED: dict[str, Any] = {"wireframe": "overlay", "line_color": "#2a2623"}
 
 
 def in_the_dark(room: Mesh) -> Mesh:

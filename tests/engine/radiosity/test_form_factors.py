@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from rooms import GREY, GREY_REFLECTANCE, box, mean_radiances, model, square
 
 import rasterlab as rl
 from rasterlab import fuser, radiosity
 from rasterlab.radiosity import hemicube
 from rasterlab.radiosity.triangles import Triangles, unit
+from rooms import GREY, GREY_REFLECTANCE, box, mean_radiances, model, square
 
 FLOOR = square((0, 0, 0), (1, 0, 0), (0, 1, 0))
 GLOW = rl.Material("black", emission=1)
@@ -73,13 +73,14 @@ def test_pictures_agree_with_ray_casting(is_fused):
     corners = random.uniform(-0.3, 0.3, (21, 3, 3))
     eyes, normals = random.uniform(-0.1, 0.1, (3, 3)), unit(random.normal(size=(3, 3)))
     frames = hemicube.frames(normals, eyes)
-    scenery = hemicube.Scenery(Triangles(corners, np.arange(21)), 16, cull=False)
+    scenery = hemicube.Scenery(Triangles(corners, np.arange(21)).with_backs(), 16)
     with fuser.enabled(is_fused), fuser.fallbacks() as fallbacks:
         pictures = scenery.draw(eyes, frames)
     assert fallbacks == []
     right, up = np.meshgrid(np.arange(-15, 16, 2) / 16, np.arange(15, 0, -2) / 16)
     rays = np.stack([right, up, np.ones_like(up)], axis=-1).reshape(-1, 3) @ hemicube.VIEWS
     for picture, eye, frame in zip(pictures, eyes, frames, strict=True):
+        picture = np.where(picture < 0, -1, picture % 21)
         assert np.mean(picture == nearest_hits(corners, eye, rays.reshape(-1, 3) @ frame)) > 0.995
 
 

@@ -2,6 +2,11 @@
 
 import numpy as np
 import pytest
+
+import rasterlab as rl
+from rasterlab import fuser, radiosity, shapes
+from rasterlab.radiosity import meshing
+from rasterlab.radiosity.triangles import Triangles
 from rooms import (
     GREY,
     GREY_REFLECTANCE,
@@ -13,9 +18,6 @@ from rooms import (
     points_of,
     square,
 )
-
-import rasterlab as rl
-from rasterlab import fuser, radiosity, shapes
 
 QUICK = {"patches": 150, "resolution": 32, "lamp_samples": 16}
 BOX = box(0.7, (0.2, -0.65, 0), 25)
@@ -151,10 +153,18 @@ def test_a_dense_mesh_shares_patches_and_matches_the_closed_form():
     is_cap = ball.vertices[ball.faces].mean(axis=1)[:, 1] > 0
     materials = [GREY, rl.Material("#bcbcbc", emission=1)]
     mesh = rl.Mesh(ball.vertices, ball.faces[:, ::-1], materials=materials, material_ids=is_cap)
-    solution = radiosity.solved(mesh, **QUICK)
-    assert solution.layout.patch_count <= QUICK["patches"]
+    solution = radiosity.solved(mesh, patches=600, resolution=32)
+    assert solution.layout.patch_count <= 600
+    assert len(solution.layout.stand_ins) < len(mesh.faces) / 2
     exact = 0.5 * GREY_REFLECTANCE / (1 - GREY_REFLECTANCE)
-    assert mean_radiances(mesh, solution)[0] == pytest.approx([exact] * 3, rel=0.03)
+    assert mean_radiances(mesh, solution)[0] == pytest.approx([exact] * 3, rel=0.02)
+
+
+def test_a_finely_divided_room_leaks_nothing_at_its_corners():
+    shell = meshing.refined(Triangles(box(2), np.arange(12)), lambda points: 0.2).corners
+    solution = radiosity.solved(model((shell, rl.Material("#bcbcbc", emission=1))), **QUICK)
+    assert len(solution.layout.stand_ins) < len(shell) / 2
+    np.testing.assert_allclose(solution.radiance(), 1 / (1 - GREY_REFLECTANCE), 0.01)
 
 
 def test_a_mirror_reflects_as_a_matte_surface():
@@ -212,6 +222,21 @@ def test_numpy_gives_what_the_fuser_does():
         plain = radiosity.solve(lit_room((BOX, GREY)), **QUICK)
     assert fallbacks == []
     np.testing.assert_allclose(fused.colors, plain.colors, atol=1e-4)
+
+
+def test_the_floor_at_the_foot_of_a_glowing_box_is_not_dark():
+    mesh = model((square((-1, 0, -1), (0, 0, 2), (2, 0, 0)), GREY), (box(0.3, (0, 0.15, 0)), LAMP))
+    solution = radiosity.solved(mesh, patches=300, resolution=16)
+    x, _, z = points_of(solution).T
+    radiance, eyes = (
+        solution.radiance()[:, 0],
+        solution.layout.element_nodes.eyes[solution.skin.node],
+    )
+    at_foot = (solution.skin.face < 2) & np.isclose(x, 0.15) & (abs(z) < 0.1)
+    at_foot &= solution.layout.placement.outward(eyes)[:, 0] > 0.15
+    # The box fills half of the view from there. Measuring from further out sees somewhat less.
+    assert at_foot.sum() > 3
+    np.testing.assert_allclose(radiance[at_foot], GREY_REFLECTANCE * 20 / 2, rtol=0.5)
 
 
 def test_a_lone_light_just_glows():
