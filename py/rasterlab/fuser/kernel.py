@@ -121,7 +121,7 @@ def _kind_of(given: tuple[Any, ...], arrays: list[Array], scalars: list[Any]) ->
     """All that a trace depends on. The rest is appended to `arrays` and `scalars`."""
     types = (type(given), *map(type, given))
     if _SCALAR_TYPES.issuperset(types[1:]):  # most tuples are so, and this runs for every call
-        scalars += given
+        scalars.extend(given)
         return types
     kinds: list[Any] = [types]
     for part in given:
