@@ -7,8 +7,6 @@ import { teachingMaterial } from "./guide.js";
 import { cached, command, filesIn, fingerprint, PYTHON, ROOT, run } from "./project.js";
 import { engine, packageOf, runtime } from "./runtime.js";
 
-const INSTALLED_ON_DEMAND = ["trimesh"];
-
 /** The poster, and the controls of the first scene. */
 function firstSight() {
   return cached("poster", ["py", "scripts/poster.py"], (folder) =>
@@ -62,12 +60,10 @@ export async function build(site = path.join(ROOT, "dist")) {
   fs.copyFileSync(path.join(sight, "poster.webp"), poster);
 
   const wheels = pythonFiles.filter((file) => file.endsWith(".whl"));
-  const later = wheels.filter((wheel) => INSTALLED_ON_DEMAND.includes(packageOf(wheel)));
-  const fetchedAtStart = pythonFiles.filter((f) => !later.includes(f) && !f.endsWith(".mjs"));
+  const fetchedAtStart = pythonFiles.filter((f) => !f.endsWith(".mjs"));
   const worker = await bundle("web/worker/worker.js", built, {
     pyodide: `${path.basename(python[0])}/`,
     wheels: Object.fromEntries(wheels.map((wheel) => [packageOf(wheel), url(wheel, built)])),
-    onDemand: INSTALLED_ON_DEMAND,
     startBytes: fetchedAtStart.reduce((sum, file) => sum + fs.statSync(file).size, 0),
   });
   const report = JSON.parse(fs.readFileSync(path.join(sight, "report.json"), "utf8"));
@@ -85,9 +81,7 @@ export async function build(site = path.join(ROOT, "dist")) {
 
   const offline = {
     version: fingerprint([path.join(site, "index.html")]),
-    files: filesIn(built)
-      .filter((file) => !later.includes(file))
-      .map((file) => url(file)),
+    files: filesIn(built).map((file) => url(file)),
   };
   await bundle("web/offline.js", site, offline, { entryNames: "[name]", splitting: false });
   return site;

@@ -17,7 +17,7 @@ NEVER_USED = re.compile(
 )
 KEEPS_SOURCE = re.compile(r"^rasterlab/")
 """Error messages and the shader editor quote our source."""
-KEEPS_DOCSTRINGS = re.compile(r"^(rasterlab|_?pyodide|trimesh)/")
+KEEPS_DOCSTRINGS = re.compile(r"^(rasterlab|_?pyodide)/")
 
 
 def bytecode(name: str, source: bytes) -> bytes:

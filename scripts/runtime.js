@@ -9,7 +9,7 @@ import { PYODIDE_REQUIREMENTS, pyodideWheels } from "./wheels.js";
 
 const PYODIDE = path.join(ROOT, "node_modules/pyodide");
 const INTERPRETER = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
-const SITE_PACKAGES = ["micropip", "numpy", "charset_normalizer", "trimesh"];
+const SITE_PACKAGES = ["micropip", "numpy", "charset_normalizer"];
 const RECIPE = ["scripts/runtime.js", "scripts/precompile.py", "node_modules/pyodide/package.json"];
 
 /** The import name of a wheel's package. @param {string} wheel */

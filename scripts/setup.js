@@ -39,7 +39,7 @@ async function installPythonPackages(withTools) {
   const receipt = path.join(VENV, `${requirements}.installed`);
   if (fs.existsSync(receipt) && fs.readFileSync(receipt, "utf8") === state) return;
   console.log(`Installing ${requirements} in .venv`);
-  const install = ["-m", "pip", "install", "--quiet"];
+  const install = ["-m", "pip", "install", "--quiet", "--no-compile"];
   await run(PYTHON, [...install, "-r", requirements]);
   if (withTools) await run(PYTHON, [...install, "--no-deps", "--editable", "."]);
   fs.writeFileSync(receipt, state);

@@ -45,6 +45,15 @@ async function droppedFiles(transfer) {
   return found;
 }
 
+/** Unlike `file.text()`, a FileReader heeds a byte order mark. @param {File} file */
+const textOf = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+
 /** @param {Playground} playground @param {Dropped[]} files */
 async function openModel(playground, files) {
   const label = `Reading ${files.length === 1 ? files[0].path : `${files.length} files`}`;
@@ -93,7 +102,7 @@ async function openFiles(playground, files) {
   if (file.size > MOST_TEXT_BYTES) {
     return notify("load", "error", `${file.name} is over ${MOST_TEXT_BYTES / 2 ** 20} MB.`);
   }
-  await playground.attempt("open_text", await file.text(), file.name);
+  await playground.attempt("open_text", await textOf(file), file.name);
 }
 
 /** @param {Playground} playground */

@@ -7,7 +7,6 @@ declare const BUILD: {
   // The worker, with URLs relative to its own:
   pyodide: string;
   wheels: Record<string, string>;
-  onDemand: string[];
   startBytes: number;
   // The service worker:
   version: string;

@@ -117,6 +117,20 @@ test("a failed load says why, as text, and leaves the scene", async ({ app }) =>
   await expect(app.page.getByRole("alert")).toContainText("FBX");
 });
 
+test("a file that vanishes after it was picked gives an error, not a crash", async ({
+  app,
+}, testInfo) => {
+  const model = testInfo.outputPath("gone.obj");
+  fs.writeFileSync(model, OBJ);
+  await app.page.locator("#files").setInputFiles(model);
+  await expect(app.control("Sample")).toHaveValue("gone.obj");
+  const [before, worker] = [await app.loaded(), app.worker];
+  fs.rmSync(model);
+  expect(await app.drop({ "card.mtl": MTL })).toEqual(before);
+  await expect(app.page.getByRole("alert")).toContainText("gone.obj: can't be opened");
+  expect(app.worker).toBe(worker);
+});
+
 test("a long load shows progress, and cancelling leaves the scene", async ({ app }, testInfo) => {
   const before = await app.picture();
   fs.writeFileSync(testInfo.outputPath("big.obj"), ballObj(1_500_000));
@@ -137,7 +151,7 @@ test("a scene takes pasted and dropped text, refuses bad input, and offers downl
   app,
 }) => {
   const population = app.page.locator("#status div", { hasText: "Population" }).locator("dd");
-  await app.drop({ "glider.rle": "x = 3, y = 3\nbo$2bo$3o!\n" });
+  await app.drop({ "glider.rle": Buffer.from("\ufeffx = 3, y = 3\r\nbo$2bo$3o!\r\n", "utf16le") });
   await expect(app.control("Simulation")).toHaveValue("life");
   await expect(population).toHaveText("5");
 

@@ -35,12 +35,9 @@ test("a second visit works offline, and a new deployment is picked up", async ({
   fs.cpSync(process.env.RASTERLAB_SITE, site, { recursive: true });
   const server = await serve(site);
   const app = new App(page, server.url);
-  const requested = [];
-  page.context().on("request", (request) => requested.push(request.url()));
   await app.open();
   await app.button("Pause").click();
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  expect(requested.filter((url) => url.includes("trimesh"))).toEqual([]);
 
   server.close();
   await page.reload();
@@ -63,6 +60,19 @@ test("the picture survives the heap's growth", async ({ app }) => {
   expect(await heap()).toBeGreaterThan(size);
   await app.button("Reset view").click();
   expect(await app.settled()).toEqual(before);
+});
+
+test("on a slow device the resolution drops in motion and returns at rest", async ({ app }) => {
+  const { width } = await app.picture();
+  const slowly = "__import__('time').sleep(shot.width * shot.height / 3e6)";
+  await app.inPython(
+    `setattr(session, "draw", lambda shot: ${slowly} or type(session).draw(session, shot))`,
+  );
+  await app.button("Play").click();
+  await expect.poll(async () => (await app.picture()).width).toBeLessThan(width);
+  await app.button("Pause").click();
+  expect((await app.settled()).width).toBe(width);
+  await app.inPython(`delattr(session, "draw")`);
 });
 
 const BREAKAGES = {

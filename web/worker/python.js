@@ -56,14 +56,9 @@ async function installWheels(pyodide, wheels) {
   for (const { file } of wheels) pyodide.FS.unlink(file);
 }
 
-/** Install one of the packages that the start leaves out. @param {any} pyodide @param {string} name */
-export async function install(pyodide, name) {
-  await installWheels(pyodide, [await downloadWheel(name)]);
-}
-
 /** @param {OnProgress} onProgress */
 async function start(onProgress) {
-  const names = Object.keys(BUILD.wheels).filter((name) => !BUILD.onDemand.includes(name));
+  const names = Object.keys(BUILD.wheels);
   const [pyodide, ...wheels] = await Promise.all([
     import(address(`${BUILD.pyodide}pyodide.mjs`)).then(({ loadPyodide }) =>
       loadPyodide({ indexURL: address(BUILD.pyodide) }),

@@ -1,6 +1,6 @@
 // The thread that runs Python. It answers each request from web/engine.js with one reply.
 import { decodeImage } from "./images.js";
-import { install, startPython } from "./python.js";
+import { startPython } from "./python.js";
 
 const DROPPED = "/dropped/files";
 const METHODS_THAT_DRAW = ["tick", "picture"];
@@ -10,7 +10,8 @@ const onProgress = (fraction, label) => postMessage({ progress: { fraction, labe
 
 const started = startPython(onProgress).then((pyodide) => {
   const browser = pyodide.pyimport("rasterlab.playground.browser");
-  const bridge = browser.Bridge(BUILD.onDemand);
+  const bridge = browser.Bridge();
+  reportUnreadableFiles(pyodide);
   // For the console, the tests and the benchmarks.
   Object.assign(self, { pyodide });
   pyodide.globals.set("bridge", bridge);
@@ -22,20 +23,20 @@ started.then(
 );
 
 /**
- * Ask Python, installing any package that it turns out to need.
- * @param {(bridge: any) => string} question
- * @returns {Promise<any>}
+ * A dropped file that has since changed on disk throws when read. Left as it is, that exception
+ * would bring down the interpreter; as an error number it becomes an `OSError`.
+ * @param {any} pyodide
  */
-async function ask(question) {
-  const { pyodide, bridge } = await started;
-  const reply = JSON.parse(question(bridge));
-  if (!reply.needs) return reply;
-  try {
-    await install(pyodide, reply.needs);
-  } catch (error) {
-    return { error: /** @type {Error} */ (error).message };
-  }
-  return ask(question);
+function reportUnreadableFiles({ FS, ERRNO_CODES }) {
+  const operations = FS.filesystems.WORKERFS.stream_ops;
+  const { read } = operations;
+  operations.read = (/** @type {any[]} */ ...args) => {
+    try {
+      return read(...args);
+    } catch {
+      throw new FS.ErrnoError(ERRNO_CODES.ESTALE);
+    }
+  };
 }
 
 /**
@@ -88,7 +89,7 @@ async function openModel(files, ticket) {
   FS.mount(FS.filesystems.WORKERFS, { blobs }, DROPPED);
   try {
     for (;;) {
-      const reply = await ask((bridge) => bridge.open_model(DROPPED, keepGoing));
+      const reply = JSON.parse(bridge.open_model(DROPPED, keepGoing));
       if (!reply.result?.undecoded) return reply;
       for (const digest of reply.result.undecoded) {
         const encoded = bridge.encoded_image(digest);
@@ -109,9 +110,10 @@ async function openModel(files, ticket) {
 /** @param {import("../engine.js").Request} request */
 async function answer({ method, args, spare }) {
   if (method === "open_model") return openModel(args[0], args[1]);
-  const reply = await ask((bridge) => bridge.call(method, JSON.stringify(args)));
+  const { bridge } = await started;
+  const reply = JSON.parse(bridge.call(method, JSON.stringify(args)));
   if (METHODS_THAT_DRAW.includes(method) && reply.result) {
-    reply.pixels = copyOfPixels((await started).bridge, spare);
+    reply.pixels = copyOfPixels(bridge, spare);
   }
   return reply;
 }

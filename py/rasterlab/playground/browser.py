@@ -3,10 +3,9 @@
 import hashlib
 import json
 import operator
-import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,30 +18,19 @@ from .opening import open_dropped
 from .session import Session
 
 
-class NotInstalledYet(BaseException):
-    """Python can't wait for a download. This unwinds past every handler, to the worker."""
-
-
 class LoadStopped(BaseException):
     """The user cancelled, or the load must wait for images."""
 
 
 class Bridge:
-    """The worker installs the packages named in `on_demand` when they are first imported."""
+    """The session as the worker sees it. Each answer has a report, and an error or a result."""
 
-    def __init__(self, on_demand: Iterable[str]) -> None:
+    def __init__(self) -> None:
         self.session = Session()
-        self._on_demand = set(on_demand)
         self._encoded: dict[str, bytes] = {}
         """By digest, the image files that wait for the browser."""
         self._decoded: dict[str, Array | ValueError] = {}
-        sys.meta_path.append(self)
         images.use_decoder(self._decode)
-
-    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
-        """As the last finder, this hears of each import that is about to fail."""
-        if name in self._on_demand:
-            raise NotInstalledYet(name)
 
     def call(self, method: str, arguments: str) -> str:
         """Call a method of the session, or of one of its attributes: `"stage.scene.status"`."""
@@ -117,8 +105,6 @@ class Bridge:
             warnings.simplefilter("always", UserWarning)
             try:
                 answer["result"] = action()
-            except NotInstalledYet as package:
-                return json.dumps({"needs": str(package)})
             except MemoryError:
                 return json.dumps({"isOutOfMemory": True})
             except (ValueError, OSError) as error:
