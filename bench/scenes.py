@@ -10,7 +10,7 @@ from rasterlab.scenes.base import Scene
 from rasterlab.scenes.life import Life
 from rasterlab.scenes.still import render_scene
 
-PAGE_SIZE = 880, 560
+PAGE_SIZE = 906, 560
 """The playground's picture in a 1280x720 window."""
 WARM_UP, FRAMES = 15, 45
 

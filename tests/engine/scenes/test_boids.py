@@ -32,7 +32,7 @@ def test_the_grid_finds_the_same_pairs_as_brute_force(is_fused, count, spread):
     order, grid = sorted_into_grid(position)
     found = np.zeros((count, count), np.int32)
     with fuser.enabled(is_fused):
-        count_pairs(found.ravel(), tuple(position[:, order]), grid)
+        count_pairs(found.ravel(), position[:, order].ravel(), grid)
     np.testing.assert_array_equal(found, offsets_and_nearness(position[:, order])[1])
 
 

@@ -100,7 +100,7 @@ def test_the_grabbed_place_follows_the_pointer():
 def test_it_survives_a_gale_wild_pulls_and_long_pauses(rig):
     scene, random = Cloth(), np.random.default_rng(0)
     scene.set("rig", rig)
-    scene.set("wind", 20)
+    scene.set("wind", 15)
     sheet = scene.rig.sheet
     pins = sheet.position[:, sheet.is_pinned]
     for seconds in [1.0, 0, 1e-4, 3600, 1 / 60] * 10:

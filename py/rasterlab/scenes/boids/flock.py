@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arguments import Array
-from ...fuser import each, fused, indices, scatter_add
+from ...fuser import each, fused, indices, length, scatter_add
 from ...vec import Vec, dot, fract, vec
-from ..columns import Columns, put_vec, take_vec
+from ..columns import Columns, places, put_vec, take_vec
 from .neighbours import Grid, near_pairs, sorted_into_grid
 
 ROOM_PER_BOID = 1.2
@@ -69,16 +69,16 @@ class Flock:
         self.turning = joined(self.turning, np.zeros((3, added)))
 
     def step(self, seconds: float, urges: Urges, lure: Lure | None = None) -> None:
-        state = tuple(self.position), tuple(self.velocity), tuple(self.turning)
-        _fly(*state, tuple(self.steering(urges)), lure, self.radius, float(seconds))
+        state = self.position.ravel(), self.velocity.ravel(), self.turning.ravel()
+        _fly(*state, self.steering(urges).ravel(), lure, self.radius, float(seconds))
 
     def steering(self, urges: Urges) -> Array:
         """(3, N) the acceleration that each boid's neighbours ask of it."""
         order, grid = sorted_into_grid(self.position)
-        position, velocity = (tuple(a.take(order, axis=1)) for a in (self.position, self.velocity))
+        position, velocity = (a.take(order, axis=1).ravel() for a in (self.position, self.velocity))
         sums = np.zeros((7, len(self)), np.float32)
         count, follow, avoid = sums[0], sums[1:4], sums[4:]
-        _sum_neighbours(count, tuple(follow), tuple(avoid), position, velocity, grid, urges)
+        _sum_neighbours(count, follow.ravel(), avoid.ravel(), position, velocity, grid, urges)
         crowding = np.maximum(count / CROWD - 1, 0)
         steering = np.empty_like(self.position)
         steering[:, order] = follow / np.maximum(count, 1) + avoid * (urges.separation + crowding)
@@ -110,8 +110,10 @@ def _sum_neighbours(
         catch_up = take_vec(velocity, seen) - take_vec(velocity, boid)
         pull = catch_up * (ALIGNMENT * urges.alignment) + towards * (COHESION * urges.cohesion)
         push = towards * (-SEPARATION * (1 - distance) ** 2 / (distance * distance + 0.01))
-        for column, amount in zip((count, *follow, *avoid), (1, *pull, *push), strict=True):
-            scatter_add(column, boid, amount)
+        scatter_add(count, boid, 1)
+        for sums, vector in ((follow, pull), (avoid, push)):
+            for place, part in zip(places(sums, boid), vector, strict=True):
+                scatter_add(sums, place, part)
 
 
 @fused
@@ -124,7 +126,7 @@ def _fly(
     radius: float,
     seconds: float,
 ) -> None:
-    for i in each(position[0]):
+    for i in each(length(position) // 3):
         place, motion = take_vec(position, i), take_vec(velocity, i)
         wish = take_vec(steering, i) + _homing(place, radius)
         if lure is not None:

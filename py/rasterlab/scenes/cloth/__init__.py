@@ -29,7 +29,7 @@ class Cloth(SolidScene):
     )
     controls = (
         Control("rig", "Cloth", "choice", "Flag", choices=tuple(RIGS)),
-        Control("wind", "Wind", "slider", 9.0, 0, 20, 0.5),
+        Control("wind", "Wind", "slider", 9.0, 0, 15, 0.5),
         Control("release", "Let it go", "button"),
         Control("reset", "Start again", "button"),
     )

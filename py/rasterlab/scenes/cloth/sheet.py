@@ -76,9 +76,9 @@ class Sheet:
             self.velocity[:, mass] = pace * FASTEST_HAND / max(math.hypot(*pace), FASTEST_HAND)
             is_free[mass] = 0
         weave = _Weave(self._row, self._column, is_free, self.rows, self.columns, self.spacing)
-        air = tuple(wind.astype(np.float32)), tuple(self.normals())
-        states = np.stack([[self.position, self.velocity]] * 2)
-        now, then = ((tuple(position), tuple(velocity)) for position, velocity in states)
+        air = wind.astype(np.float32).ravel(), self.normals().ravel()
+        states = np.array([[self.position, self.velocity]] * 2)
+        now, then = ((position.ravel(), velocity.ravel()) for position, velocity in states)
         for _ in range(steps):
             _step(*then, *now, weave, *air, surroundings)
             now, then = then, now

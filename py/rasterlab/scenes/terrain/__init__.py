@@ -73,7 +73,7 @@ class Terrain(SolidScene):
 
     @property
     def viewpoint(self) -> Viewpoint:
-        return Viewpoint(target=(0, 0.6, 0), distance=3.2, azimuth=0, elevation=4, fov=58)
+        return Viewpoint(target=(0, 0.85, 0), distance=3.2, azimuth=0, elevation=4, fov=58)
 
     def models(self) -> list[Model]:
         behind, here, ahead = (self.place(step)[:, None] for step in (-1, 0, 1))
