@@ -1,7 +1,8 @@
 """Radiosity: lights a model by its own emissive materials, with every matte bounce.
 
-    lit = rasterlab.radiosity.solve(rasterlab.load("room.obj"))
-    rasterlab.render(lit, shading="unlit").save("room.png")
+    from rasterlab import radiosity
+    lit = radiosity.solve(rl.load("room.obj"))
+    rl.render(lit, shading="unlit").save("room.png")
 
 `layout` divides the model into patches, with the help of `meshing`, `contacts`, `nodes`, `sides`
 and `clusters`. `hemicube` measures what each sees of the others, `lamps` adds the direct light,

@@ -85,10 +85,10 @@ def _result(steps: Generator[None, None, Result]) -> Result:
 
 
 def _automatic_exposure(solution: Solution, radiance: Array) -> float:
-    """Puts all but the brightest fiftieth of the lit surface below a radiance of 0.7."""
+    """Puts all but the brightest twentieth of the lit surface below a radiance of 0.6."""
     levels = radiance.max(axis=1)
     is_counted = (levels > 0) & ~solution.emission[solution.skin.tile].any(axis=1)
     if not is_counted.any():
         is_counted = levels > 0
     areas = solution.skin.areas[is_counted]
-    return float(0.7 / np.quantile(levels[is_counted], 0.98, weights=areas, method="inverted_cdf"))
+    return float(0.6 / np.quantile(levels[is_counted], 0.95, weights=areas, method="inverted_cdf"))

@@ -1,5 +1,7 @@
 """The radiosity room as the playground drives it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -115,3 +117,10 @@ def test_every_view_is_fused_and_has_no_holes(scene, view):
         frame = render_scene(scene, 301, 301)
     assert fallbacks == []
     assert frame.mask[20:-20, 20:-20].all()
+
+
+def test_no_black_specks_at_the_foot_of_a_box(scene):
+    for azimuth in range(-40, 41, 4):
+        view = replace(scene.viewpoint, target=(0, 0, 0), distance=2, azimuth=azimuth, elevation=35)
+        frame = render_scene(scene, 500, 400, camera=view.camera(1))
+        assert frame.color[..., 0].min() > 0

@@ -241,7 +241,7 @@ def test_the_floor_at_the_foot_of_a_glowing_box_is_not_dark():
 
 def test_a_lone_light_just_glows():
     lit = radiosity.solve(model((square((0, 0, 0), (1, 0, 0), (0, 1, 0)), LAMP)), **QUICK)
-    assert lit.colors.min() > 0.8
+    assert lit.colors.min() > 0.75
 
 
 @pytest.mark.parametrize(
