@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from rasterlab import fuser
 from rasterlab.scenes.base import Pointer
 from rasterlab.scenes.life import Life
 from rasterlab.scenes.life.board import Board
@@ -169,3 +170,12 @@ def test_a_single_cell_shows_from_any_distance():
     for _ in range(12):
         scene.pointer(Pointer("zoom", 160, 120, 320, 240, zoom=0.75))
         assert is_lit(scene).any()
+
+
+@pytest.mark.parametrize("is_fused", [True, False])
+def test_at_a_pixel_for_each_cell_the_picture_is_the_board(is_fused):
+    scene = life("Random soup", "320 x 240")
+    scene.view.span = 240
+    scene.run_for(0.2)
+    with fuser.enabled(is_fused):
+        np.testing.assert_array_equal(is_lit(scene), scene.board.cells)

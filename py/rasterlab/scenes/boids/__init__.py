@@ -74,8 +74,8 @@ class Boids(SolidScene):
             return None
         (origin, direction), radius = self._ray, self.flock.radius
         strength, reach = LURES[self.values["pointer"]]
-        origin, direction = (Vec(v.astype(np.float32)) for v in (origin * radius, direction))
-        return Lure(origin, direction, strength, reach * radius)
+        start, along = (Vec(v.astype(np.float32)) for v in (origin * radius, direction))
+        return Lure(start, along, strength, reach * radius)
 
     @property
     def viewpoint(self) -> Viewpoint:

@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from ...arguments import RGB, Array
+from ...fuser import each, fused, indices, length, put, spread, take
 from ..palette import image_of, packed, ramp
 from .board import Board
 from .files import extent
@@ -63,7 +64,8 @@ class View:
     def place_at(self, x: float, y: float, width: int, height: int) -> Array:
         """The board's x and y under a point of the picture."""
         self._settle(width, height)
-        return self.centre + np.array([x - width / 2, y - height / 2]) * (self.span / height)
+        from_centre = np.array([x - width / 2, y - height / 2]) * self.span / height
+        return np.asarray(self.centre + from_centre)
 
     def pan(self, offset: Array) -> None:
         self.centre = np.clip(self.centre + offset, 0, (self.board.width, self.board.height))
@@ -86,15 +88,31 @@ class View:
         shades = np.pad(_pooled(self._shades[rows, columns], block), (0, 2))
         shades[-2, :] = shades[:, -2] = GRID_LINE
         shades[-1, :] = shades[:, -1] = OFF_BOARD
-        colors = _palette(background, has_trails).take(shades)
-        return image_of(colors.take(column_of_pixel, axis=1).take(row_of_pixel, axis=0))
+        row_starts = row_of_pixel % len(shades) * shades.shape[1]
+        layout = row_starts, column_of_pixel % shades.shape[1]
+        pixels = np.empty((height, width), np.int32)
+        palette = _palette(background, has_trails)
+        _color_in(pixels.ravel(), shades.astype(np.int32).ravel(), *layout, palette)
+        return image_of(pixels)
+
+
+@fused
+def _color_in(
+    pixels: Array, shades: Array, row_starts: Array, columns: Array, palette: Array
+) -> None:
+    width = length(columns)
+    for y in each(row_starts):
+        first_pixel, first_shade = indices(y) * width, take(row_starts, y)
+        for of_row, x in spread(0 * first_pixel, width):
+            shade = take(shades, of_row(first_shade) + take(columns, x))
+            put(pixels, of_row(first_pixel) + x, take(palette, shade))
 
 
 def _axis(start: float, step: float, pixels: int, side: int, block: int) -> tuple[slice, Array]:
     """The cells in view, and each pixel's block among them: -2 on a grid line, -1 off the board."""
-    cell = np.floor(start + step * np.arange(-1, pixels)).astype(np.intp)
+    cell = np.floor(start + step * np.arange(-1, pixels)).astype(np.int32)
     starts_cell, cell = np.diff(cell) > 0, cell[1:]
-    first, last = np.clip(cell[[0, -1]], 0, side - 1) // block
+    first, last = (np.clip(cell[[0, -1]], 0, side - 1) // block).tolist()
     index = cell // block - first
     if step * GRID_FROM_PIXELS <= 1:
         index[starts_cell] = -2
