@@ -57,7 +57,7 @@ def _pattern() -> rl.Texture:
     return rl.Texture(0.6 + 0.35 * np.dstack(waves))
 
 
-def _knot(triangles: int) -> Callable[[], rl.Mesh]:
+def knot(triangles: int) -> Callable[[], rl.Mesh]:
     rows = round(math.sqrt(triangles / 20))
     return partial(shapes.torus_knot, thickness=0.24, columns=triangles // (2 * rows), rows=rows)
 
@@ -73,14 +73,14 @@ def _stack() -> rl.Mesh:
 GENERATED = [
     Case("cube, flat", shapes.cube, False),
     Case("cube, textured", shapes.cube, True),
-    Case("1k knot, flat", _knot(1000), False),
-    Case("6k knot, textured", _knot(6000), True),
-    Case("6k knot, trilinear", _knot(6000), True, filter="trilinear"),
-    Case("12k knot, flat", _knot(12_000), False),
-    Case("70k knot, flat", _knot(70_000), False),
-    Case("70k knot, textured", _knot(70_000), True),
-    Case("1M knot, flat", _knot(1_000_000), False),
-    Case("1M knot, textured", _knot(1_000_000), True),
+    Case("1k knot, flat", knot(1000), False),
+    Case("6k knot, textured", knot(6000), True),
+    Case("6k knot, trilinear", knot(6000), True, filter="trilinear"),
+    Case("12k knot, flat", knot(12_000), False),
+    Case("70k knot, flat", knot(70_000), False),
+    Case("70k knot, textured", knot(70_000), True),
+    Case("1M knot, flat", knot(1_000_000), False),
+    Case("1M knot, textured", knot(1_000_000), True),
     Case("inside a sphere, flat", shapes.sphere, False, looking_around, cull=False),
     Case("inside a sphere, textured", shapes.sphere, True, looking_around, cull=False),
     Case("32x overdraw, flat", _stack, False, swaying),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,6 +18,7 @@ RGBA = tuple[float, float, float, float]
 Color = str | ArrayLike
 """`"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"`, a name, or 3 or 4 sRGB values in 0-1 or 0-255."""
 
+_REAL = (float, int, Real)  # the plain types first, as they are much quicker to test for
 _NAMED_COLORS = {
     "transparent": "#00000000",
     "black": "#000",
@@ -85,16 +87,14 @@ def direction(name: str, given: ArrayLike) -> Array:
 
 def within(name: str, given: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """`given` as a finite float from `low` to `high`."""
-    if not (
-        isinstance(given, float | Real) and math.isfinite(given) and low <= float(given) <= high
-    ):
+    if not (isinstance(given, _REAL) and math.isfinite(given) and low <= float(given) <= high):
         raise ValueError(f"{name}: wanted a finite number from {low:g} to {high:g}, got {given!r}")
     return float(given)
 
 
 def positive(name: str, given: Any, below: float = math.inf) -> float:
     """`given` as a float above 0 and under `below`."""
-    if not (isinstance(given, Real) and 0 < float(given) < below):
+    if not (isinstance(given, _REAL) and 0 < float(given) < below):
         limit = f" and below {below:g}" if below < math.inf else ""
         raise ValueError(f"{name}: wanted a number above 0{limit}, got {given!r}")
     return float(given)
@@ -102,14 +102,15 @@ def positive(name: str, given: Any, below: float = math.inf) -> float:
 
 def amounts(name: str, given: Any) -> RGB:
     """One amount of linear light, or one each for red, green and blue, as three."""
-    listed = [given] * 3 if isinstance(given, float | Real) else numbers(name, given, (3,)).tolist()
-    red, green, blue = (within(name, amount, 0) for amount in listed)
+    if isinstance(given, _REAL):
+        return (within(name, given, 0),) * 3
+    red, green, blue = (within(name, n, 0) for n in numbers(name, given, (3,)).tolist())
     return red, green, blue
 
 
 def whole(name: str, given: Any, low: int, high: int) -> int:
     """`given` as an int from `low` to `high`."""
-    if not (isinstance(given, int | Integral) and low <= int(given) <= high):
+    if not (isinstance(given, (int, Integral)) and low <= int(given) <= high):
         raise ValueError(f"{name}: wanted a whole number from {low} to {high}, got {given!r}")
     return int(given)
 
@@ -130,16 +131,21 @@ def unit_colors(colors: Array) -> Array:
     return np.asarray(np.clip(np.nan_to_num(colors.astype(np.float32) / full), 0, 1))
 
 
+@lru_cache
+def _color_of_text(name: str, text: str) -> tuple[float, ...]:
+    digits = _NAMED_COLORS.get(text.lower(), text).removeprefix("#")
+    if len(digits) == 3:
+        digits = "".join(digit * 2 for digit in digits)
+    if len(digits) not in (6, 8) or digits.lower().strip("0123456789abcdef"):
+        names = ", ".join(_NAMED_COLORS)
+        raise ValueError(f"{name}: wanted #rrggbb or one of {names}, got {text!r}")
+    return tuple(level / 255 for level in bytes.fromhex(digits))
+
+
 def rgba(name: str, given: Color) -> RGBA:
     """A `Color` as red, green, blue and alpha in 0-1."""
     if isinstance(given, str):
-        digits = _NAMED_COLORS.get(given.lower(), given).removeprefix("#")
-        if len(digits) == 3:
-            digits = "".join(digit * 2 for digit in digits)
-        if len(digits) not in (6, 8) or digits.lower().strip("0123456789abcdef"):
-            names = ", ".join(_NAMED_COLORS)
-            raise ValueError(f"{name}: wanted #rrggbb or one of {names}, got {given!r}")
-        values = [level / 255 for level in bytes.fromhex(digits)]
+        values = _color_of_text(name, given)
     else:
         values = unit_colors(numbers(name, given, (3,), (4,), finite=True)).tolist()
     red, green, blue, alpha = [*values, 1.0][:4]

@@ -168,7 +168,7 @@ class Camera:
         arguments.one_of("axes", axes, ("opengl", "opencv"))
         to_world = np.eye(4)
         to_world[:3] = arguments.numbers("pose", pose, (4, 4), (3, 4), finite=True)[:3]
-        _rotation("pose", to_world[:3, :3])
+        to_world[:3, :3] = _rotation("pose", to_world[:3, :3])
         view = np.linalg.inv(to_world @ _OPENCV_AXES if axes == "opencv" else to_world)
         camera = cls(view, fov=fov, near=near, far=far)
         return camera if K is None else replace(camera, fov=None, intrinsics=_intrinsics(K))
@@ -180,10 +180,20 @@ class Camera:
     @property
     def eye(self) -> Array:
         """(3,) the camera's position in the world."""
-        return np.linalg.solve(self.view[:3, :3], -self.view[:3, 3])
+        return self.pose[:3, 3]
+
+    @property
+    def pose(self) -> Array:
+        """(4, 4) from view space to the world."""
+        pose = np.eye(4)
+        pose[:3, :3] = self.view[:3, :3].T  # a rotation's inverse is its transpose
+        pose[:3, 3] = -self.view[:3, 3] @ self.view[:3, :3]
+        return pose
 
     def depth_range(self, bounds: Array) -> tuple[float, float]:
         """Near and far, with those that were left open fitted around a (2, 3) box."""
+        if self.near is not None and self.far is not None:
+            return float(self.near), float(self.far)
         *axis, offset = (-self.view[2]).tolist()
         spans = [(a * lo, a * hi) for a, lo, hi in zip(axis, *bounds.tolist(), strict=True)]
         nearest, farthest = (offset + sum(map(pick, spans)) for pick in (min, max))
@@ -233,7 +243,8 @@ def _half_tangent(fov: float) -> float:
 def _rotation(name: str, matrix: Array) -> Array:
     if np.abs(matrix @ matrix.T - np.eye(3)).max() > 0.01 or np.linalg.det(matrix) < 0:
         raise ValueError(f"{name}: wanted a rotation, got a matrix that scales or mirrors")
-    return matrix
+    left, _, right = np.linalg.svd(matrix)  # the nearest true rotation, should digits be missing
+    return np.asarray(left @ right)
 
 
 def _intrinsics(given: ArrayLike) -> Array:

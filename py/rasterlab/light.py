@@ -1,6 +1,7 @@
 """Light sources. Amounts are linear: intensity 1 shows a surface facing it in its own colour."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from numpy.typing import ArrayLike
 
@@ -10,8 +11,19 @@ from .arguments import RGB, Array, Color
 DEFAULT_AMBIENT = 0.14
 
 
+class _Glowing:
+    color: RGB
+    intensity: float
+
+    @cached_property
+    def linear_color(self) -> tuple[float, ...]:
+        """The colour as linear light, times the intensity."""
+        linear = (c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in self.color)
+        return tuple(self.intensity * part for part in linear)
+
+
 @dataclass(frozen=True, init=False)
-class DirectionalLight:
+class DirectionalLight(_Glowing):
     """Parallel rays, as from the sun.
 
     Args:
@@ -42,7 +54,7 @@ class DirectionalLight:
 
 
 @dataclass(frozen=True, init=False)
-class PointLight:
+class PointLight(_Glowing):
     """A lamp, which fades with the square of the distance. It casts no shadow.
 
     Args:

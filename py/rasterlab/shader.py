@@ -70,9 +70,10 @@ def run(function: Callable[[Any], Any], inputs: Any, sizes: tuple[int, ...]) -> 
     """Call a shader and check that it gives one of `sizes` components."""
     result = function(inputs)
     if isinstance(result, np.ndarray) and result.ndim == 2:
-        result = tuple(
-            result if len(result) in sizes and result.shape[1] not in sizes else result.T
-        )
+        # Components may be rows or columns. With a few elements, only a single one can tell.
+        is_clear = max(result.shape) > max(sizes)
+        rows, columns = result.shape if is_clear else np.shape(function(inputs.first()))
+        result = tuple(result if (rows < columns) == is_clear else result.T)
     parts = vec.Vec(result if isinstance(result, tuple | list) else [result])
     if len(parts) not in sizes or any(p is None or isinstance(p, tuple | str) for p in parts):
         wanted = " or ".join(map(str, sizes))

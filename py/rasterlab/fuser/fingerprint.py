@@ -18,10 +18,10 @@ from .graph import Untraceable
 
 _PACKAGE = __name__.partition(".")[0]
 _STATELESS_PACKAGES = ("numpy", "math", _PACKAGE)
-_STATELESS_BUILTINS = (
-    *(abs, all, any, bool, dict, enumerate, float, int, len, list, map, max, min, pow, range),
-    *(reversed, round, sum, tuple, zip),
-)
+_STATELESS_BUILTINS = {
+    *map(id, (abs, all, any, bool, dict, enumerate, float, int, len, list, map, max, min, pow)),
+    *map(id, (range, reversed, round, sum, tuple, zip)),
+}
 _LARGEST_ARRAY = 4096
 
 
@@ -35,7 +35,11 @@ class Stateful(Untraceable):
 
 def fingerprint(thing: Any, visiting: tuple[Any, ...] = ()) -> Any:
     """A value that is equal for things that trace alike."""
-    if thing is None or isinstance(thing, str | int | float | np.generic):
+    if isinstance(thing, FunctionType):
+        if _is_stateless(thing):
+            return thing
+        return thing.__code__ if thing in visiting else _of_function(thing, (*visiting, thing))
+    if thing is None or isinstance(thing, (str, int, float, np.generic)):
         return type(thing), repr(thing)
     if isinstance(thing, dict):
         return dict, fingerprint(tuple(thing.items()), visiting)
@@ -43,16 +47,12 @@ def fingerprint(thing: Any, visiting: tuple[Any, ...] = ()) -> Any:
         return type(thing), *(fingerprint(part, visiting) for part in thing)
     if isinstance(thing, np.ndarray) and thing.size <= _LARGEST_ARRAY:
         return thing.dtype, thing.shape, thing.tobytes()
-    if _is_stateless(thing):
+    if isinstance(thing, np.ufunc) or id(thing) in _STATELESS_BUILTINS or _is_stateless(thing):
         return thing
-    if isinstance(thing, FunctionType):
-        return thing.__code__ if thing in visiting else _of_function(thing, (*visiting, thing))
     raise Untraceable(f"a {type(thing).__name__} can't be fused; a plain function can")
 
 
 def _is_stateless(thing: Any) -> bool:
-    if isinstance(thing, np.ufunc) or any(thing is known for known in _STATELESS_BUILTINS):
-        return True
     if isinstance(thing, ModuleType):
         home = thing.__name__
     else:  # only what can be found under its own name: not a closure, nor a bound method

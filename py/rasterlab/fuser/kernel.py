@@ -34,7 +34,6 @@ _SCALAR_FORMATS: dict[type, str] = {
     np.int32: "i4x",
     np.float32: "f4x",
 }
-_SCALAR_TYPES = frozenset(_SCALAR_FORMATS)
 _LIBRARY_FOLDERS = tuple(str(Path(file).parent) for file in (np.__file__, Path(__file__).parent))
 
 
@@ -119,22 +118,19 @@ def fused(function: Kernel) -> Kernel:
 
 def _kind_of(given: tuple[Any, ...], arrays: list[Array], scalars: list[Any]) -> Hashable:
     """All that a trace depends on. The rest is appended to `arrays` and `scalars`."""
-    types = (type(given), *map(type, given))
-    if _SCALAR_TYPES.issuperset(types[1:]):  # most tuples are so, and this runs for every call
-        scalars.extend(given)
-        return types
-    kinds: list[Any] = [types]
-    for part in given:
-        kind = type(part)
-        if kind in _SCALAR_TYPES:
+    kinds: list[Any] = [type(given)]
+    for part in given:  # this loop is much of the cost of a small picture
+        kind: Any = type(part)
+        if kind in _SCALAR_FORMATS:
             scalars.append(part)
         elif kind is np.ndarray:
             arrays.append(part)
-            kinds.append((part.dtype, part.shape[1:]))
-        elif isinstance(part, tuple):
-            kinds.append(_kind_of(part, arrays, scalars))
-        elif part is not None:
-            kinds.append(part if kind in (bool, str) else fingerprint(part))
+            kind = part.dtype, part.shape[1:]
+        elif kind is bool or part is None:
+            kind = part
+        else:
+            kind = _kind_of(part, arrays, scalars) if isinstance(part, tuple) else fingerprint(part)
+        kinds.append(kind)
     return tuple(kinds)
 
 

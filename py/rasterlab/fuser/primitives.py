@@ -7,6 +7,7 @@ only at the index being written.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -178,17 +179,17 @@ def _within(table: Array, index: Index, value: Any) -> tuple[Index, Any]:
 
 
 def _carry(move: Callable[..., Any]) -> Carry:
+    return partial(_carried, move)
+
+
+def _carried(move: Callable[..., Any], value: Any, /) -> Any:
     """Extend `move` to tuples, and pass over whatever is the same for all elements."""
-
-    def carry(value: Any, /) -> Any:
-        if isinstance(value, tuple):
-            return rebuilt(value, map(carry, value))
-        value = indices(value)
-        if isinstance(value, Value):
-            return value if value.lanes.is_uniform else move(value)
-        return move(value) if isinstance(value, np.ndarray) and value.ndim else value
-
-    return carry
+    if isinstance(value, tuple):
+        return rebuilt(value, (_carried(move, part) for part in value))
+    value = indices(value)
+    if isinstance(value, Value):
+        return value if value.lanes.is_uniform else move(value)
+    return move(value) if isinstance(value, np.ndarray) and value.ndim else value
 
 
 def rebuilt(like: tuple[Any, ...], parts: Iterator[Any]) -> Any:

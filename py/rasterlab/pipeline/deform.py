@@ -22,6 +22,10 @@ class Vertex(Inputs):
         super().__init__(uniforms)
         self._tables, self._row = tables, row
 
+    def first(self) -> "Vertex":
+        """Just the first vertex."""
+        return Vertex(self._tables, slice(1), tuple(self.uniforms.items()))
+
     def _read(self, table: int) -> Vec:
         return Vec(Vec(take_row(self._tables[table], self._row)) * 1)  # a copy, free to change
 

@@ -3,19 +3,18 @@
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from ..arguments import Array
 from ..camera import Camera
-from ..light import STUDIO, DirectionalLight, Light
+from ..light import STUDIO, DirectionalLight
 from ..limits import MAX_TRANSPARENT_LAYERS
 from ..material import ALPHA_MODES, AlphaMode
 from ..model import Model, bounds_of
 from ..shader import Shader, faults_of
-from ..vec import Vec
+from ..vec import Vec, vec
 from . import composite, depth, ground, lines, shade, shadow
 from .deform import deformed
 from .fill import Fill
@@ -35,16 +34,17 @@ class Drawing:
     def __init__(self, models: list[Model], camera: Camera, options: Options) -> None:
         self.options = options
         self.timings: dict[str, float] = {}
+        self._lap_start = time.perf_counter()
         self.is_empty = True
         self._centre_keys: Array | None = None
-        with self._timed("vertex"):
-            self.models = [self._after_vertex_shader(model) for model in models]
-            self.bounds = bounds_of(self.models)
-            self.view = View.of(camera, self.bounds, options.width, options.height)
-            self.geometries = self._geometries(self.view, options.near_clip)
-            self.in_view = [g for g in self.geometries if not g.is_out_of_view and g.vertices]
-        with self._timed("clip"):
-            self.batches = _batches_of(self.in_view)
+        self.models = [self._after_vertex_shader(model) for model in models]
+        self.bounds = bounds_of(self.models)
+        self.view = View.of(camera, self.bounds, options.width, options.height)
+        self.geometries = self._geometries(self.view, options.near_clip)
+        self.in_view = [g for g in self.geometries if not g.is_out_of_view and g.vertices]
+        self._lap("vertex")
+        self.batches = _batches_of(self.in_view)
+        self._lap("clip")
         self.environment = Environment(
             self.view.viewport,
             self.view.rays,
@@ -61,8 +61,8 @@ class Drawing:
             for position in SAMPLE_PATTERNS[options.samples]
         )
         if others:
-            with self._timed("resolve"):
-                composite.average_samples(first, tuple(others))
+            composite.average_samples(first, tuple(others))
+            self._lap("resolve")
         return first
 
     def _one_sample(self, viewport: Viewport) -> Array:
@@ -73,23 +73,23 @@ class Drawing:
         surfaces = [entry for entry in self.batches if is_solid or entry[2].point_size]
         blended = [entry for entry in surfaces if entry[1] == "blend"]
 
-        with self._timed("fill"):
-            opaque = [entry for entry in surfaces if entry[1] != "blend"]
-            keys = self.z_buffer(opaque, fill, environment, depth_test=options.depth_test)
-            self.is_empty = self.is_empty and not depth.is_anything_drawn(keys)
-            if options.samples == 1 and len(opaque) == len(self.batches):
-                self._centre_keys = keys
-        with self._timed("shade"):
-            colors = self._shade_opaque(keys, opaque, environment)
-            if options.ground_up is not None:
-                floor = ground.ground_under(self.bounds, options.ground_up, self.view.rays.eye)
-                ground.draw_ground(colors, keys, floor, environment)
+        opaque = [entry for entry in surfaces if entry[1] != "blend"]
+        keys = self.z_buffer(opaque, fill, environment, depth_test=options.depth_test)
+        self.is_empty = self.is_empty and not depth.is_anything_drawn(keys)
+        if options.samples == 1 and len(opaque) == len(self.batches):
+            self._centre_keys = keys
+        self._lap("fill")
+        colors = self._shade_opaque(keys, opaque, environment)
+        if options.ground_up is not None:
+            floor = ground.ground_under(self.bounds, options.ground_up, self.view.rays.eye)
+            ground.draw_ground(colors, keys, floor, environment)
+        self._lap("shade")
         if blended:
-            with self._timed("blend"):
-                self._blend(colors, keys, blended, fill, environment)
+            self._blend(colors, keys, blended, fill, environment)
+            self._lap("blend")
         if options.wireframe:
-            with self._timed("lines"):
-                self._draw_lines(colors, fill, environment)
+            self._draw_lines(colors, fill, environment)
+            self._lap("lines")
         return colors
 
     @property
@@ -216,29 +216,26 @@ class Drawing:
         lines.paint_ink(colors, ink, Vec(self.options.line_color))
 
     def _light_sources(self) -> Iterator[Source]:
-        eye, to_world = self.view.rays.eye, self.view.camera.view[:3, :3]
         lights = self.options.lights
+        view_axes = self.view.camera.view[:3, :3]
         for light in STUDIO if lights is None else lights:
-            color = _linear_color(light)
+            color = Vec(light.linear_color)
             if isinstance(light, DirectionalLight):
-                direction = (
-                    (light.direction @ to_world).tolist() if lights is None else light.direction
-                )
+                direction = light.direction
+                x, y, z = (direction @ view_axes).tolist() if lights is None else direction
                 has_shadow = self.options.shadows and not light.is_fill
-                shadow_map = self._shadow_map(direction) if has_shadow else None
-                yield Source(color, -Vec(direction), False, light.is_fill, shadow_map)
+                shadow_map = self._shadow_map((x, y, z)) if has_shadow else None
+                yield Source(color, vec(-x, -y, -z), False, light.is_fill, shadow_map)
             else:
-                yield Source(color, light.position - eye, True, False)
+                yield Source(color, light.position - self.view.rays.eye, True, False)
 
     def _shadow_map(self, direction: Any) -> shadow.ShadowMap:
-        with self._timed("shadow"):
-            view = shadow.light_view(direction, self.bounds, max(self.view.viewport[:2]))
-            batches = _batches_of([g for g in self._geometries(view) if not g.is_out_of_view])
-            fill = Fill(view.viewport, slope_bias=shadow.SLOPE_BIAS)
-            keys = self.z_buffer(
-                batches, fill, Environment(view.viewport, view.rays), ALPHA_MODES[1:]
-            )
-            return shadow.shadow_map(keys, view, self.view.rays.eye)
+        view = shadow.light_view(direction, self.bounds, max(self.view.viewport[:2]))
+        batches = _batches_of([g for g in self._geometries(view) if not g.is_out_of_view])
+        fill = Fill(view.viewport, slope_bias=shadow.SLOPE_BIAS)
+        keys = self.z_buffer(batches, fill, Environment(view.viewport, view.rays), ALPHA_MODES[1:])
+        self._lap("shadow")
+        return shadow.shadow_map(keys, view, self.view.rays.eye)
 
     def _geometries(self, view: View, near_clip: bool = True) -> list[Geometry]:
         return geometries_of(self.models, view, near_clip, self.options.point_size)
@@ -249,11 +246,10 @@ class Drawing:
             return model.with_mesh(deformed(model.mesh, shading.vertex, self.options.uniforms))
         return model
 
-    @contextmanager
-    def _timed(self, stage: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self.timings[stage] = self.timings.get(stage, 0) + 1000 * (time.perf_counter() - start)
+    def _lap(self, stage: str) -> None:
+        """Count the time since the last lap towards `stage`."""
+        start, self._lap_start = self._lap_start, time.perf_counter()
+        self.timings[stage] = self.timings.get(stage, 0) + 1000 * (self._lap_start - start)
 
 
 Batch = tuple[Geometry, AlphaMode, Triangles]
@@ -261,10 +257,3 @@ Batch = tuple[Geometry, AlphaMode, Triangles]
 
 def _batches_of(geometries: list[Geometry]) -> list[Batch]:
     return [(geometry, *batch) for geometry in geometries for batch in geometry.batches]
-
-
-def _linear_color(light: Light) -> Vec:
-    return Vec(
-        light.intensity * (c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4)
-        for c in light.color
-    )

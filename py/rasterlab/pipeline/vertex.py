@@ -32,7 +32,7 @@ def to_clip(matrix: tuple[Any, ...], position: tuple[Any, ...], projection: Proj
     if projection.near_clip:
         return clip
     # Unclipped, a point behind the eye lands where its mirror image in front of the eye would.
-    return Vec(np.where(clip.w < 0, -clip, clip))
+    return Vec(np.where(clip.w < 0, clip * (-1, -1, 0, -1), clip))
 
 
 def plane_distances(clip: Vec, projection: Projection) -> dict[int, Any]:

@@ -97,13 +97,14 @@ class View:
 
     @cached_property
     def rays(self) -> Rays:
-        to_world = np.linalg.inv(self.camera.view)
-        (scale_x, skew, shift_x, _), (_, scale_y, shift_y, _) = self.projection[:2].tolist()
-        is_perspective = self.camera.is_perspective
-        view_y = np.array([0, 1, shift_y]) / scale_y
-        view_x = ((1, 0, shift_x) - skew * view_y) / scale_x
-        across = to_world[:3, :3] @ (view_x, view_y, (0, 0, -is_perspective))
+        is_perspective, to_world = self.camera.is_perspective, self.camera.pose.tolist()[:3]
+        (scale_x, skew, shift_x, _), (_, scale_y, shift_y, _), *_ = self.projection.tolist()
+        across: list[float] = []
+        for right, up, back, _ in to_world:  # undo the projection, then turn into the world
+            per_x = right / scale_x
+            per_y = (up - skew * per_x) / scale_y
+            across += per_x, per_y, per_x * shift_x + per_y * shift_y - back * is_perspective
         half_range = (self.far - self.near) / 2
         depth = (self.far, 0.0) if is_perspective else (half_range, self.near + half_range)
-        eye, forward = Vec(to_world[:3, 3].tolist()), Vec((-to_world[:3, 2]).tolist())
-        return Rays(is_perspective, eye, forward, tuple(across.ravel().tolist()), *depth)
+        eye, forward = Vec([row[3] for row in to_world]), Vec([-row[2] for row in to_world])
+        return Rays(is_perspective, eye, forward, tuple(across), *depth)

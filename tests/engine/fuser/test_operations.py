@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from fusing import assert_same_both_ways, both_ways
 
+from fusing import assert_same_both_ways, both_ways
 from rasterlab.fuser import each, fused, put, take
 from rasterlab.fuser.elementary import FUNCTIONS
 from rasterlab.fuser.value import OPERATIONS

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from fusing import assert_same_both_ways
 
+from fusing import assert_same_both_ways
 from rasterlab.fuser import (
     each,
     fused,
