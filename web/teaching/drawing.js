@@ -13,6 +13,27 @@ export function svg(tag, attributes, ...children) {
 export const pixel = (x, y, attributes) =>
   svg("rect", { x, y, width: 1, height: 1, ...attributes });
 
+/** A triangle's outline, with its corners named just outside it.
+ * @param {[number, number][]} corners @param {number} letterSize */
+export function triangle(corners, letterSize) {
+  const [cx, cy] = [0, 1].map((axis) => corners.reduce((sum, at) => sum + at[axis] / 3, 0));
+  const names = corners.map(([x, y], n) => {
+    const away = letterSize / Math.hypot(x - cx, y - cy);
+    const place = { x: x + (x - cx) * away, y: y + (y - cy) * away };
+    return svg("text", { ...place, class: "corner", "font-size": letterSize }, "ABC"[n]);
+  });
+  return svg("g", {}, edged("polygon", { class: "outline", points: corners.join(" ") }), ...names);
+}
+
+/** A shape with a dark rim, so that it shows on any colour.
+ * @param {string} tag @param {Record<string, unknown>} attributes */
+export const edged = (tag, attributes) =>
+  svg("g", {}, svg(tag, { ...attributes, class: "rim" }), svg(tag, attributes));
+
+/** @param {number} x @param {number} y */
+export const cursor = (x, y, width = 1, height = 1) =>
+  edged("rect", { class: "cursor", x, y, width, height });
+
 /** @param {string} color Any CSS colour. */
 export function swatch(color) {
   const chip = element("span", { className: "swatch" });

@@ -18,7 +18,7 @@ function completeInputs(context) {
   const typed = context.matchBefore(/\b[fv]\.\w*/);
   const inputs = BUILD.teaching.inputs[typed?.text[0] ?? ""];
   if (!typed) return null;
-  const options = Object.entries(inputs).map(([label, info]) => ({ label, info }));
+  const options = Object.entries(inputs).map(([label, detail]) => ({ label, detail }));
   return { from: typed.from + 2, options, validFor: /^\w*$/ };
 }
 

@@ -87,5 +87,6 @@ export function setUpGuide(playground, inspect, shaders) {
   for (const button of byId("guide").querySelectorAll("button[data-show]")) {
     button.onclick = () => demonstrate(demonstrations[button.dataset.show], button);
   }
+  byId("simulation").addEventListener("change", () => (byId("guide-return").hidden = true));
   setUpTriangle(playground);
 }

@@ -1,7 +1,7 @@
 // The Pixel tab: a magnified grid around one pixel, and the tables that explain its colour.
 import { byId, element } from "../dom.js";
 import { showTab } from "../tabs.js";
-import { ARROWS, newestOnly, pixel, svg, swatch } from "./drawing.js";
+import { ARROWS, cursor, newestOnly, pixel, svg, swatch, triangle } from "./drawing.js";
 
 /**
  * @typedef {import("./index.js").Point} Point
@@ -12,7 +12,7 @@ import { ARROWS, newestOnly, pixel, svg, swatch } from "./drawing.js";
  * @property {Point} size Of the picture.
  * @property {string} color
  * @property {string} summary
- * @property {number[]} window Left, top, width and height of the magnified part.
+ * @property {[number, number, number, number]} window Left, top, width and height of the magnified part.
  * @property {[number, number, string, boolean][]} cells Place, colour, and whether it is covered.
  * @property {Point[]} corners
  * @property {Table[]} tables
@@ -48,26 +48,18 @@ function tableOf({ title, note, columns, rows }) {
 
 /** @param {Findings} findings */
 function show({ pixel: [x, y], size, color, summary, window, cells, corners, tables }) {
-  const outline = () => svg("polygon", { class: "outline", points: corners.join(" ") });
   byId("magnifier").setAttribute("viewBox", window.join(" "));
   byId("magnifier").replaceChildren(
     ...cells.map(([x, y, fill]) => pixel(x, y, { class: "cell", fill })),
     ...cells.map(([x, y, , isCovered]) =>
       svg("circle", { class: isCovered ? "covered" : "", cx: x + 0.5, cy: y + 0.5, r: 0.08 }),
     ),
-    outline(),
-    pixel(x, y, { class: "cursor" }),
+    triangle(corners, 0.55),
+    cursor(x, y),
   );
-  const frame = { x: window[0], y: window[1], width: window[2], height: window[3] };
-  byId("pixel-marks").replaceChildren(
-    svg(
-      "svg",
-      { viewBox: `0 0 ${size.join(" ")}` },
-      outline(),
-      svg("rect", { class: "cursor", ...frame }),
-      ...corners.map(([x, y], n) => svg("text", { x, y, "font-size": size[1] / 36 }, "ABC"[n])),
-    ),
-  );
+  const viewBox = `0 0 ${size.join(" ")}`;
+  const marks = svg("svg", { viewBox }, triangle(corners, size[1] / 40), cursor(...window));
+  byId("pixel-marks").replaceChildren(marks);
   byId("pixel-title").replaceChildren(`Pixel ${x}, ${y}`);
   byId("pixel-color").replaceChildren(swatch(color), color);
   byId("pixel-summary").textContent = summary;

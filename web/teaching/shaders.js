@@ -14,6 +14,7 @@ const MS_AFTER_TYPING = 300;
 /** Where this tab keeps the last text that ran. A link can't write here, so it needs no consent. */
 const STORAGE_KEY = `rasterlab shader ${location.pathname}`;
 const { examples, inputs } = BUILD.teaching;
+const STARTER = Object.values(examples)[0];
 
 /** Why a text waits for the Run button. */
 const HOLDS = {
@@ -21,12 +22,16 @@ const HOLDS = {
     "This code came in a link, and has not run. It is Python, with access to the network and " +
     "to any model that you open here. Read it, and run it only if you trust it.",
   hang: "Python was stopped while it had this code. Fix it, then run it again.",
-  reload: "This code was not running when the page was reloaded. Read it before you run it.",
+  reload:
+    "This code was not running when the page was reloaded. If it came in a link, run it " +
+    "only if you trust it.",
 };
 
 export class Shaders {
   #playground;
-  #text = Object.values(examples)[0];
+  #text = STARTER;
+  /** What the editor held before a link's code arrived. */
+  #displaced = STARTER;
   #isOn = false;
   /** @type {keyof typeof HOLDS | undefined} */
   #hold;
@@ -56,7 +61,7 @@ export class Shaders {
     }
     byId("shader-on").onchange = () => this.#run(byId("shader-on").checked);
     byId("shader-run").onclick = () => this.#run(true);
-    byId("shader-discard").onclick = () => this.choose(Object.keys(examples)[0], false);
+    byId("shader-discard").onclick = () => this.#discard();
     byId("shader-save").onclick = () => download("shader.py", new Blob([this.#text]));
     playground.on("tab", ({ tab }) => tab === "shader" && this.#loadEditor());
     playground.on("frame", ({ lesson }) => this.#showVerdict(lesson.shader));
@@ -66,12 +71,12 @@ export class Shaders {
   }
 
   /** Put an example in the editor. @param {string} name */
-  choose(name, isOn = true) {
+  choose(name) {
     this.#text = examples[name];
     // Undo must not bring back code that was never agreed to.
     if (this.#hold && this.#hold !== "hang") this.#editor?.reset(this.#text);
     else this.#editor?.replace(this.#text);
-    return this.#run(isOn);
+    return this.#run(true);
   }
 
   /** Draw without the shader, and keep its text. */
@@ -121,19 +126,26 @@ export class Shaders {
   /** @param {"link" | "reload"} source */
   #restore(source) {
     const { text, isOn } = this.#playground.extras.shader ?? {};
-    const lastGood = withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? "";
     if (typeof text !== "string") return this.switchOff() ?? this.#showState();
+    const lastGood = withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? "";
+    if (!this.#hold) this.#displaced = this.#text;
     this.#text = text;
-    this.#editor?.replace(text);
+    this.#editor?.reset(text);
     if (source === "reload" && text === lastGood) return this.#run(isOn === true);
     this.#isOn = isOn === true;
     this.#hold = source;
     this.#showState();
     this.#runOnly(source === "reload" && this.#isOn ? lastGood : "");
-    if (this.#isOn) showTab("shader");
-    if (source === "link" && this.#isOn) {
-      notify("shader", "warning", "This link holds a shader. It runs only if you agree.");
-    }
+    if (!this.#isOn) return;
+    showTab("shader");
+    if (source === "link")
+      notify("shader", "warning", "This link's shader runs only if you agree.");
+  }
+
+  #discard() {
+    this.#text = this.#hold === "hang" ? this.#running || STARTER : this.#displaced;
+    this.#editor?.reset(this.#text);
+    return this.#run(false);
   }
 
   /** A new worker has no shader. @param {import("../playground.js").RestartCause} cause */
@@ -152,7 +164,7 @@ export class Shaders {
   }
 
   #showState() {
-    const isUntouched = !this.#isOn && this.#text === Object.values(examples)[0];
+    const isUntouched = !this.#isOn && this.#text === STARTER;
     const shader = isUntouched ? undefined : { text: this.#text, isOn: this.#isOn };
     this.#playground.extras.shader = shader;
     byId("shader-on").checked = this.#isOn && !this.#hold;

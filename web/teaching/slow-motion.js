@@ -1,6 +1,6 @@
 // Steps through the reference rasterizer's walk, and marks its place on the picture.
 import { byId } from "../dom.js";
-import { newestOnly, pixel, svg } from "./drawing.js";
+import { cursor, newestOnly, svg, triangle } from "./drawing.js";
 
 /**
  * @typedef {object} Moment See `SlowMotion.describe`.
@@ -23,8 +23,8 @@ function marks({ corners, box: [x, y, across, down], pixel: at }, width, height)
     { viewBox: `0 0 ${width} ${height}` },
     svg("path", { class: "lattice", d: [...columns, ...rows].join("") }),
     svg("rect", { class: "box", x, y, width: across, height: down }),
-    svg("polygon", { class: "outline", points: corners.join(" ") }),
-    at ? pixel(...at, { class: "cursor" }) : "",
+    triangle(corners, height / 36),
+    at ? cursor(...at) : "",
   );
 }
 

@@ -175,6 +175,8 @@ class Teaching:
         frame, shown = self._session.frame, self._session.pixels
         if self._inspected is None or frame is None or shown is None:
             return None
+        if self._setting("outside") or self._setting("slow_motion"):
+            return None
         sides = shown.shape[1::-1]
         x, y = (
             int(np.clip(at * n, 0, n - 1)) for at, n in zip(self._inspected, sides, strict=True)

@@ -57,6 +57,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
         nonlocal deadline
         if frame.f_code.co_filename != FILENAME:
             return None
+        frame.f_trace_opcodes = True  # a loop of one line may never start a new line
         deadline = deadline or time.perf_counter() + seconds
         if time.perf_counter() > deadline:
             raise TimeoutError(f"stopped after {seconds:g} seconds. Does this loop ever end?")

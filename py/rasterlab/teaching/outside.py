@@ -1,6 +1,7 @@
 """A second camera that looks at the first: its frustum, and what the planes leave of the scene."""
 
 import itertools
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,14 @@ from ..pipeline.vertex import FRUSTUM, NEAR, Projection, outcode
 from ..pipeline.view import View, Viewport
 from ..rendering import render
 from ..vec import Vec, transform
-from .canvas import BLUE, CORAL, GREY, SLATE, YELLOW, Canvas, relief, rgb
+from .canvas import BLUE, CORAL, GREY, SLATE, WHITE, YELLOW, Canvas, relief, rgb
 from .views import Legend
 
 CAPTION = "The camera, seen from beside it. The small picture is what it sees."
 LEGEND: Legend = [
     (YELLOW, "near plane"),
     (BLUE, "frustum"),
+    (WHITE, "in view"),
     (CORAL, "cut by the near plane"),
     (SLATE, "out of view"),
 ]
@@ -46,13 +48,19 @@ def frustum_corners(view: View) -> Array:
     return np.stack(view.rays.point_at(Vec(_CUBE.T[:2]), depths) + view.rays.eye, axis=1)
 
 
-def observer_of(view: View, aspect: float) -> Camera:
-    """A camera that frames the frustum of `view`. Its rays are parallel, as in a diagram."""
+def observer_of(view: View, bounds: Array) -> Camera:
+    """Frames the frustum of `view`, as far as a scene within `bounds` fills it.
+
+    Its rays are parallel, as in a diagram.
+    """
+    filled = replace(view, far=min(view.camera.depth_range(bounds)[1], view.far))
+    aspect = view.viewport.width / view.viewport.height
     turned = _FROM_BESIDE @ view.camera.view
-    points = np.vstack([frustum_corners(view), view.camera.eye]) @ turned[:3, :3].T + turned[:3, 3]
+    points = np.vstack([frustum_corners(filled), view.camera.eye]) @ turned[:3, :3].T
+    points += turned[:3, 3]
     low, high = points.min(axis=0), points.max(axis=0)
     across, up, _ = (high - low).tolist()
-    reach = 2 * float(np.linalg.norm(high - low))
+    reach = 2 * float(np.linalg.norm(np.ptp([*frustum_corners(view), *bounds], axis=0)))
     centred = translate(-(low + high) / 2 - (0, 0, 2 * reach)) @ turned
     return Camera(centred, height=1.08 * max(up, across / aspect), near=reach, far=3 * reach)
 
@@ -63,7 +71,7 @@ def _by_region(f: Fragment) -> Any:
     code = outcode(clip, Projection(Viewport(1, 1), is_perspective=True))
     left_out = np.where(code & NEAR != 0, rgb(CORAL), rgb(SLATE))
     is_seen = code & f.uniforms["planes"].astype(np.int32) == 0
-    return np.where(is_seen, f.color * 0.6 + 0.4, left_out) * relief(f)
+    return np.where(is_seen, rgb(WHITE), left_out) * relief(f)
 
 
 def _without_sky(models: list[Model], eye: Array) -> list[Model]:
@@ -82,15 +90,15 @@ def _lines(points: Array, edges: list[tuple[int, int]], view: View) -> list[Tria
     size = np.ptp(points, axis=0).max()
     helpers = points.mean(axis=0) + size * view.camera.view[:2, :3]
     faces = [(a, b, len(points) + helper) for a, b in edges for helper in (0, 1)]
-    ((_, batch),) = Geometry(Model(Mesh(np.vstack([points, helpers]), faces)), view).batches
+    _, batch = Geometry(Model(Mesh(np.vstack([points, helpers]), faces)), view).batches[0]
     return [batch._replace(original_edges=np.ones(len(faces), np.int32))]
 
 
 def seen_from_outside(drawing: Drawing, own_picture: Array) -> Array:
     """A picture of the same size as `own_picture`, with that in its corner."""
     view, options = drawing.view, drawing.options
-    observer = observer_of(view, options.width / options.height)
     models = _without_sky(drawing.models, view.camera.eye)
+    observer = observer_of(view, bounds_of(models))
     plain = [Model(m.mesh, m.transforms, colors=m.colors) for m in models]
     planes = FRUSTUM if options.near_clip else FRUSTUM & ~NEAR
     frame = render(

@@ -97,7 +97,7 @@ def _name(claim: Contender) -> str:
 
 def _summary(winner: Contender | None, count: int) -> str:
     if winner is None:
-        return "No surface covers this pixel's centre, so it shows the background."
+        return "No surface covers this pixel's centre, so it shows the background or the ground."
     if count == 1:
         return f"{_name(winner)} was alone here."
     why = "the nearest" if winner.drawing.options.depth_test else "the last drawn"
@@ -204,9 +204,11 @@ def _outcome(winner: Contender | None, in_frame: Array) -> Table:
         function = winner.drawing.fragment_shader(winner.geometry)
         if function not in (shade.lit, shade.unlit):
             note = "A shader chose this colour. The light above is what it was offered as f.lit."
+        if winner.drawing.options.wireframe:
+            note += " Wireframe is on, so the frame may show a line or nothing instead."
         if winner.alpha_mode == "blend":
             note += " The surface is transparent, so the frame mixes it with what is behind."
         color = hex_of(np.resize(plain(run(function, winner.fragment, (1, 3, 4))), 3))
         rows.append(Row("Shaded", [str(level) for level in bytes.fromhex(color[1:])], color))
     rows.append(Row("In the frame", list(map(str, in_frame)), hex_of(in_frame / 255), True))
-    return Table("sRGB bytes", RGB_COLUMNS, rows, note.strip())
+    return Table("Final bytes", RGB_COLUMNS, rows, note.strip())

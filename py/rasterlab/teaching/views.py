@@ -38,7 +38,7 @@ def _triangles(batches: list[Batch]) -> list[Triangles]:
 def _line_opacity(canvas: Canvas) -> float:
     """Fainter for a fine mesh, whose lines would otherwise cover everything."""
     triangles = sum(model.primitive_count for model in canvas.drawing.models)
-    return float(np.clip((len(canvas.colors) / max(triangles, 1)) ** 0.5 / 25, 0.15, 0.9))
+    return float(np.clip((len(canvas.colors) / max(triangles, 1)) ** 0.5 / 20, 0.3, 0.9))
 
 
 def _vertices(canvas: Canvas, keys: Array) -> Legend:
