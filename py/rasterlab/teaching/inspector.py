@@ -77,7 +77,7 @@ class Contender:
             "Model": local,
             "World": world,
             "View": world @ view.camera.view.T,
-            # The stages scale all four by 1 / far. This undoes that, to give the textbook's numbers.
+            # The stages scale all four by 1 / far. Undo that, for the textbook's numbers.
             "Clip": clip.astype(np.float64) * (view.far if view.camera.is_perspective else 1),
             "NDC": np.where(is_gone, np.nan, clip[:, :3] / clip[:, 3:]),
             "Screen": np.where(is_gone, np.nan, screen[:, :2] / SUBPIXELS),

@@ -149,7 +149,7 @@ class Teaching:
     # What the page asks
 
     def counts(self) -> dict[str, int]:
-        """What each stage of the latest frame handled. It costs another fill, so it is on request."""
+        """What each stage of the latest frame handled. On request: it costs another fill."""
         with fuser.enabled(self._setting("fused")):
             return {} if self._session.frame is None else self._session.frame.counts
 
