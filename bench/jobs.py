@@ -25,7 +25,8 @@ mesh = trimesh.load(sys.argv[1], force="mesh")
 context = moderngl.create_standalone_context(backend="egl")
 program = context.program('''#version 330
 in vec3 p, n; in vec2 t; out vec3 normal; out vec2 uv;
-void main() { gl_Position = vec4(p.xy * 2.4, -p.z, 2.7 - p.z); normal = n; uv = t; }''', '''#version 330
+void main() { gl_Position = vec4(p.xy * 2.4, -p.z, 2.7 - p.z); normal = n; uv = t; }''',
+'''#version 330
 uniform sampler2D image; in vec3 normal; in vec2 uv; out vec4 color;
 void main() { color = vec4(texture(image, uv).rgb * abs(normalize(normal).z), 1); }''')
 image = mesh.visual.material.image.convert("RGBA").transpose(Image.FLIP_TOP_BOTTOM)

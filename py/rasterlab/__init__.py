@@ -5,6 +5,8 @@ frame = rl.render(rl.load("model.obj"))
 frame.save("model.png")  # and frame.depth, frame.mask, ...
 """
 
+import importlib
+
 from .camera import Camera
 from .formats import LoadError, LoadWarning, from_trimesh, load
 from .frame import Frame
@@ -17,6 +19,14 @@ from .pipeline.deform import Vertex
 from .pipeline.fragment import Fragment
 from .rendering import EmptyPictureWarning, render
 from .shader import Shader, ShaderError
+
+
+def __getattr__(name: str) -> object:
+    """Import `rl.shapes`, `rl.scenes` and `rl.radiosity` on first use, to keep the start quick."""
+    if name in ("radiosity", "scenes", "shapes"):
+        return importlib.import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "Camera",

@@ -56,7 +56,7 @@ def test_nothing_is_kept_from_render_to_render():
     tracemalloc.start()
     before, after = work(20), work(200)
     tracemalloc.stop()
-    assert after - before < 10_000
+    assert after - before < 200 * 500  # Python's own caches still vary; one z-buffer is 2,048 bytes
 
 
 def test_a_frame_is_freed_without_the_garbage_collector():
@@ -78,3 +78,12 @@ def test_trimesh_objects():
     for scene in (ball, trimesh.Scene([ball])):
         frame = rl.render(scene, rl.Camera.look_at((0, 0, 4), (0, 0, 0)), 33, 33)
         assert frame.depth[16, 16] == pytest.approx(3, abs=0.01)
+
+
+def test_kept_frames_and_their_views_are_never_overwritten():
+    cube = shapes.cube()
+    kept = [
+        view(cube, azimuth, 1024).color[::2] for azimuth in range(24)
+    ]  # past the sandbox's room
+    for azimuth in (0, 11, 23):
+        np.testing.assert_array_equal(kept[azimuth], view(cube, azimuth, 1024).color[::2])

@@ -15,7 +15,7 @@ and loop (`loops`) in a `graph`. That is written out as a module (`emit`, `fissi
 """
 
 from .graph import Untraceable
-from .kernel import Fallback, enabled, fallbacks, fused, is_active
+from .kernel import Fallback, empty, enabled, fallbacks, fused, is_active, zeros
 from .primitives import (
     Carry,
     Index,
@@ -40,6 +40,7 @@ __all__ = [
     "Index",
     "Untraceable",
     "each",
+    "empty",
     "enabled",
     "fallbacks",
     "fused",
@@ -56,4 +57,5 @@ __all__ = [
     "take",
     "take_consecutive",
     "take_row",
+    "zeros",
 ]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..arguments import Array
 from . import emit, lanes, operations, runtime, wasm  # noqa: F401 (operations registers itself)
@@ -72,6 +73,22 @@ def fallbacks() -> Any:
 def is_active() -> bool:
     """Whether kernels called now would be fused."""
     return _is_enabled.get() and runtime.is_available()
+
+
+def empty(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """`np.empty` for an array that kernels will work on, placed where they reach it quickest."""
+    if runtime.IN_PYODIDE or not is_active():
+        return np.empty(shape, dtype)
+    from . import sandbox
+
+    return sandbox.empty(shape, np.dtype(dtype))
+
+
+def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """`np.zeros`, placed as by `empty`."""
+    array = empty(shape, dtype)
+    array.view(np.uint8).fill(0)  # by bytes, which Pyodide does in bulk
+    return array
 
 
 def fused(function: Kernel) -> Kernel:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments import Array
-from ..fuser import fused, scatter_add, scatter_max
+from ..fuser import fused, scatter_add, scatter_max, zeros
 from .fill import Fill, Fragments, fragments
 from .setup import Triangles
 from .view import Viewport
@@ -19,7 +19,7 @@ _LAST_LABEL = (1 << 31) - 1
 
 
 def empty_keys(viewport: Viewport) -> Array:
-    return np.zeros(viewport.size, np.int64)
+    return zeros((viewport.size,), np.int64)
 
 
 def key_of(found: Fragments, depth_test: bool = True) -> Any:

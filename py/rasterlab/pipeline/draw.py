@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arguments import Array
 from ..camera import Camera
+from ..fuser import empty, zeros
 from ..light import STUDIO, DirectionalLight
 from ..limits import MAX_TRANSPARENT_LAYERS
 from ..material import ALPHA_MODES, AlphaMode
@@ -184,8 +185,8 @@ class Drawing:
         fill: Fill,
         environment: Environment,
     ) -> None:
-        glass = Vec(np.zeros((4, len(colors)), np.float32))
-        layer_colors = np.empty_like(colors)
+        glass = Vec(zeros((4, len(colors)), np.float32))
+        layer_colors = empty(colors.shape, np.int32)
         layer = np.full_like(opaque, np.iinfo(np.int64).max)
         for count in range(MAX_TRANSPARENT_LAYERS + 1):
             in_front, layer = layer, depth.empty_keys(fill.viewport)
@@ -208,10 +209,12 @@ class Drawing:
             hiders = self.z_buffer(
                 self.batches, fill._replace(slope_bias=lines.SLOPE_BIAS), environment
             )
-        ink = np.zeros(len(colors), np.float32)
-        for _, _, batch in self.batches:
+        ink = zeros(colors.shape, np.float32)
+        for geometry, _, batch in self.batches:
             if batch.point_size is None:
-                lines.ink_edges(ink, batch, fill, hiders, False)
+                is_whole = not fill.cull and batch.faces is geometry.model.mesh.faces
+                owned = lines.owned_edges(geometry.model.mesh) if is_whole else None
+                lines.ink_edges(ink, batch, fill, hiders, False, owned)
         self.is_empty = self.is_empty and not depth.is_anything_drawn(ink)
         lines.paint_ink(colors, ink, Vec(self.options.line_color))
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache, reduce
 import numpy as np
 
 from ..arguments import Array
+from ..fuser import empty
 from ..material import AlphaMode
 from ..model import Model
 from ..vec import Vec
@@ -88,8 +89,7 @@ class Geometry:
         """The vertex stage: (I * V, 4) clip coordinates of `dtype`, and screen positions."""
         vertices = self.model.mesh.vertices
         shape = (len(self.matrices) * len(vertices), 4)
-        clip: Array = np.empty(shape, dtype)
-        screen = np.empty(shape, np.int32)
+        clip, screen = empty(shape, dtype), empty(shape, np.int32)
         may_cross = bool(self.box_outcodes[1] & MUST_CLIP)
         transform_vertices(
             clip, screen, vertices, self.matrices, self.instances, self.projection, may_cross

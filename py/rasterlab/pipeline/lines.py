@@ -6,10 +6,12 @@ import numpy as np
 
 from ..arguments import Array
 from ..fuser import each, fused, only, put, scatter_max, spread, take
+from ..mesh import Mesh, derived_from
 from ..vec import Vec, fract
 from .color import packed, unpacked
 from .depth import nearness_of
 from .fill import Fill, first_sample
+from .rounding import nearest_int
 from .setup import Corner, Triangles, drawable
 from .view import SUBPIXELS, Viewport
 
@@ -17,16 +19,29 @@ SLOPE_BIAS = 1.5
 """Pixels. Surfaces that hide lines are pushed back by this, so that they spare their own edges."""
 
 
+@derived_from("topology")
+def owned_edges(mesh: Mesh) -> Array:
+    """(T,) bit k is set if no earlier face has the edge from corner k. It halves the lines."""
+    starts, ends = mesh.faces.astype(np.int64), mesh.faces[:, [1, 2, 0]]
+    edges = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
+    is_first = np.zeros(edges.shape, np.int32)
+    is_first.flat[np.unique(edges, return_index=True)[1]] = 1
+    return np.asarray(is_first @ np.array([1, 2, 4], np.int32))
+
+
 @fused
-def ink_edges(ink: Array, batch: Triangles, fill: Fill, hiders: Array | None, cuts: bool) -> None:
+def ink_edges(
+    ink: Array, batch: Triangles, fill: Fill, hiders: Array | None, cuts: bool, owned: Array | None
+) -> None:
     """Raise each pixel's `ink` to how much of it an edge covers, unless `hiders` has a nearer key.
 
     With `cuts`, this draws the edges that clipping made instead of the mesh's own.
     """
-    for triangle in drawable(batch, fill.viewport, fill.cull):
-        original = 7 if batch.original_edges is None else take(batch.original_edges, triangle.face)
+    edges = batch.original_edges if owned is None else owned
+    for triangle in drawable(batch, fill.viewport, fill.cull, needs_area=False):
+        bits = 7 if edges is None else take(edges, triangle.face)
         for k in range(3):
-            for keep in only((original & 1 << k == 0) == cuts):
+            for keep in only((bits & 1 << k == 0) == cuts):
                 start, end = keep((triangle.corners[k], triangle.corners[(k + 1) % 3]))
                 _ink_line(ink, start, end, fill.viewport, hiders)
 
@@ -56,7 +71,7 @@ def _ink_line(ink: Array, a: Corner, b: Corner, viewport: Viewport, hiders: Arra
         steps = (along - of_line(first)).astype(np.float32)
         across, nearness = of_line(begin) + of_line(slope) * steps
         stride_along, stride_across = of_line(strides)
-        before, share = np.floor(across).astype(np.int32), fract(across)
+        before, share = nearest_int(np.floor(across)), fract(across)
         for side, coverage in ((before, 1 - share), (before + 1, share)):
             pixel = along * stride_along + side * stride_across
             is_seen = (side >= 0) & (side < of_line(limits[1]))

@@ -90,7 +90,9 @@ def doubled_area(a: Corner, b: Corner, c: Corner) -> Any:
     return (b.x - a.x).astype(wide) * (c.y - a.y) - (c.x - a.x).astype(wide) * (b.y - a.y)
 
 
-def drawable(batch: Triangles, viewport: Viewport, cull: bool) -> Iterator[Triangle]:
+def drawable(
+    batch: Triangles, viewport: Viewport, cull: bool, needs_area: bool = True
+) -> Iterator[Triangle]:
     """Loop over the triangles that go on to be filled. Clipped ones come in a batch of pieces."""
     for triangle in assembled(batch, viewport):
         is_wanted = ~is_outside(triangle) & (triangle.outside_any & MUST_CLIP == 0)
@@ -100,7 +102,10 @@ def drawable(batch: Triangles, viewport: Viewport, cull: bool) -> Iterator[Trian
             is_back = area > 0
             if batch.mirrors is not None:
                 is_back = is_back ^ (take(batch.mirrors, triangle.instance) == 1)
-            is_wanted = is_wanted & (area != 0) & ~is_back if cull else is_wanted & (area != 0)
+            if needs_area:
+                is_wanted = is_wanted & (area != 0)
+            if cull:
+                is_wanted = is_wanted & ~is_back
             label = label + is_back
         for keep in only(is_wanted):
             yield keep(Triangle(triangle.corners, label, triangle.face))

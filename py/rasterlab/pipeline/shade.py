@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import shader
 from ..arguments import RGBA, Array
-from ..fuser import each, fused, indices, length, only, put, runs, scatter_max, take
+from ..fuser import each, empty, fused, indices, length, only, put, runs, scatter_max, take
 from .color import packed, pixel_of
 from .depth import key_of, label_of
 from .fill import Fill, fragments
@@ -83,7 +83,7 @@ def by_face(
     background: RGBA,
 ) -> Array:
     """(H * W,) packed colours: these models, and the background everywhere else."""
-    colors = np.empty(len(keys), np.int32)
+    colors = empty(keys.shape, np.int32)
     if not jobs:
         clear(colors, pixel_of(background))
         return colors

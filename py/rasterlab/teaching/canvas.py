@@ -88,7 +88,7 @@ class Canvas:
         ink = np.zeros(len(self.colors), np.float32)
         for batch in batches:
             if batch.point_size is None:
-                lines.ink_edges(ink, batch, self.fill._replace(**changes), hiders, cuts)
+                lines.ink_edges(ink, batch, self.fill._replace(**changes), hiders, cuts, None)
         return ink
 
     def paint(self, ink: Array, color: Color, opacity: float = 1, is_bold: bool = False) -> None:

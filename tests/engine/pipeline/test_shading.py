@@ -200,3 +200,9 @@ def test_a_wireframe_leaves_out_the_edges_that_clipping_made():
     )
     assert (cut != cut[0, 0]).any()
     assert (cut <= whole + 2).all()
+
+
+def test_a_wireframe_shows_a_face_that_is_edge_on():
+    edge_on = rl.Model(square(size=0.5), rl.translate((0, 0.05, 0)) @ rl.rotate((1, 0, 0), 90))
+    got = rgb(edge_on, FRONT, 20, 20, wireframe=True, background="black", line_color="white")
+    assert np.argwhere(got[..., 0] > 128).tolist() == [[9, x] for x in range(5, 15)]
