@@ -14,8 +14,28 @@ const WINDOWS = [
   { width: 900, height: 640 },
   { width: 1111, height: 777 },
 ];
-/** How far each figure may rise from the end of the warm-up to the end of the run. */
-const SLACK = { "wasm MiB": 0, "Python objects": 5000, "page MiB": 2, "worker MiB": 2, proxies: 0 };
+/**
+ * How far each figure may rise from the end of the warm-up to the end of the run. WebAssembly memory
+ * grows by a fifth at a time, and gaps between allocations can cause one such step with no leak.
+ * Emscripten never unloads code, so each loop compiled for a new shader keeps some 20 kB.
+ */
+const SLACK = {
+  "wasm MiB": 40,
+  "allocated MiB": 3,
+  "Python objects": 5000,
+  "page MiB": 2,
+  "worker MiB": 2,
+  proxies: 0,
+};
+
+/** Live objects, and the bytes that malloc has handed out: `uordblks`, the eighth field. */
+const PYTHON_CENSUS = `
+import ctypes, gc
+gc.collect()
+info, mallinfo = (ctypes.c_size_t * 10)(), ctypes.pythonapi.mallinfo
+mallinfo.restype = None
+mallinfo(info)
+f"{len(gc.get_objects())} {info[7]}"`;
 
 /** Each is a new text, which has to be traced and loaded. @param {number} edit */
 const shaderNumber = (edit) =>
@@ -63,16 +83,15 @@ async function checkUp(page, browser) {
   const settings = { playing: false, resolution: "640 × 480" };
   await show(page, { scene: "model", values: { sample: "Porcelain teapot" }, settings });
   const picture = await page.locator("#view").evaluate((canvas) => Object(canvas).toDataURL());
-  const [objects, proxies] = await page
-    .workers()[0]
-    .evaluate(() => [
-      self.pyodide.runPython("import gc; gc.collect(); len(gc.get_objects())"),
-      self.pyodide._module.pyproxy_alloc_map.size,
-    ]);
+  const [worker] = page.workers();
+  const census = await worker.evaluate((code) => self.pyodide.runPython(code), PYTHON_CENSUS);
+  const [objects, bytes] = census.split(" ").map(Number);
+  const proxies = await worker.evaluate(() => self.pyodide._module.pyproxy_alloc_map.size);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("HeapProfiler.collectGarbage");
   const figures = {
     "wasm MiB": await pythonMegabytes(page),
+    "allocated MiB": bytes / 2 ** 20,
     "Python objects": objects,
     "page MiB": (await devtools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20,
     "worker MiB": (await workerHeapBytes(browser)) / 2 ** 20,
