@@ -51,7 +51,8 @@ def in_passes(
             if node in slots:
                 yield from (at, node, wasm.store(node.type, slots[node]))
 
-    code = [graph.frame, i32(offset), I32_ADD, i32(-VECTOR_BYTES), I32_AND, Assign(start)]
+    code: list[bytes | Node | Assign] = []
+    code += [graph.frame, i32(offset), I32_ADD, i32(-VECTOR_BYTES), I32_AND, Assign(start)]
     code += [*opening, start, Assign(end), LOOP, NO_RESULT, *head]
     code += [*test, *saves(end, (*head, *closing)), end, i32(record), I32_ADD, Assign(end), END]
     advance = closing[: closing.index(REPEAT_IF)]
