@@ -86,6 +86,18 @@ def test_trimesh_colors():
     assert from_trimesh(trimesh.PointCloud(box.vertices)).colors is None
 
 
+def test_trimesh_normals_are_taken_unless_trimesh_made_them_up():
+    box = trimesh.creation.box((1, 2, 3))
+    assert from_trimesh(box).normals is None
+    assert len(box.vertex_normals) == 8
+    assert from_trimesh(box).normals is None
+    box.vertex_normals = chosen = trimesh.unitize(box.vertices)
+    assert_allclose(from_trimesh(box).normals, chosen, atol=1e-6)
+    box.visual.face_colors = RGBA.reshape(-1, 4)[:12]
+    mesh = from_trimesh(box)
+    assert_allclose(mesh.normals[mesh.faces], chosen[box.faces], atol=1e-6)
+
+
 def test_importing_the_formats_imports_no_heavy_library():
     code = "import sys, rasterlab.formats; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -14,8 +14,8 @@ from .pbr import alpha_arguments, highlight, srgb_of
 def from_trimesh(given: Any) -> Mesh:
     """A `Trimesh`, `PointCloud` or `Scene` as one mesh, with its colours, uvs and textures.
 
-    The faces of a `Trimesh` keep their rows, so `face_id` indexes `given.faces`. Normals are not
-    taken, because trimesh makes up ones that smooth over every crease.
+    The faces of a `Trimesh` keep their rows, so `face_id` indexes `given.faces`. Vertex normals are
+    taken if they were set or loaded.
     """
     if hasattr(given, "graph"):
         placed: dict[str, list[Array]] = {}
@@ -42,6 +42,7 @@ def _part(shape: Any, placements: Array) -> Part:
     vertices = np.asarray(shape.vertices).reshape(-1, 3)
     faces = np.asarray(getattr(shape, "faces", ()), np.int32).reshape(-1, 3)
     visual = shape.visual
+    normals = _own_normals(shape) if len(faces) else None
     uvs = colors = None
     material = CLAY
     if visual.kind == "texture":
@@ -49,11 +50,25 @@ def _part(shape: Any, placements: Array) -> Part:
         material = _material(visual.material, has_uvs=uvs is not None)
     elif visual.kind == "face":
         vertices = vertices[faces.ravel()]
+        normals = None if normals is None else normals[faces.ravel()]
         faces = np.arange(faces.size, dtype=np.int32).reshape(-1, 3)
         colors, material = np.repeat(visual.face_colors, 3, axis=0) / 255, Material()
     elif visual.kind == "vertex" and np.shape(visual.vertex_colors) == (len(vertices), 4):
         colors, material = visual.vertex_colors / 255, Material()
-    return Part(vertices, faces, placements, material, uvs=uvs, colors=colors)
+    return Part(vertices, faces, placements, material, normals, uvs, colors)
+
+
+def _own_normals(shape: Any) -> Array | None:
+    """(V, 3), unless trimesh made them up: those smooth over every crease."""
+    # Both kinds are kept in the cache, and reading the attribute first would put some there.
+    if "vertex_normals" not in shape._cache:
+        return None
+    normals = np.asarray(shape.vertex_normals)
+    weighted = shape.face_normals[:, None] * shape.face_angles[..., None]  # (T, 3, 3)
+    made_up = np.zeros_like(normals)
+    np.add.at(made_up, shape.faces, weighted)
+    is_made_up = np.allclose(made_up, normals * np.linalg.norm(made_up, axis=1)[:, None], atol=1e-4)
+    return None if is_made_up else normals
 
 
 def _material(given: Any, has_uvs: bool) -> Material:
