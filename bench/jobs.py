@@ -1,5 +1,6 @@
 """Whole native jobs: loading, the command line and memory. Prints a JSON row per line."""
 
+import compileall
 import json
 import os
 import statistics
@@ -95,6 +96,7 @@ def against(name: str, ours: float, theirs: float, peer: str) -> dict[str, Any]:
 
 
 def rows(folder: Path, large: str, textured: str) -> Iterator[dict[str, Any]]:
+    compileall.compile_dir(Path(rl.__file__).parent, quiet=1)  # as pip does when it installs
     large_path = Path(large or write_obj(folder / "70k.obj", 70_000, False))
     times = interleaved(lambda: rl.load(large_path), lambda: trimesh.load(large_path))
     yield against(f"Load {large_path.name}", *times, "trimesh")

@@ -1,7 +1,7 @@
 """A mesh placed in the world, once or many times."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
@@ -25,7 +25,7 @@ class Model:
     Args:
         mesh: What to draw.
         transform: (4, 4) from the mesh's coordinates to the world's, or (I, 4, 4) for I instances.
-        colors: (I, 3) an sRGB tint for each instance, in 0-1 or 0-255.
+        colors: (I, 3) an sRGB tint for each instance, or (3,) one for all, in 0-1 or 0-255.
         shading: Replaces the `shading` of `render` for this model.
     """
 
@@ -55,8 +55,8 @@ class Model:
                     "last column; got another last row (is the matrix transposed?)"
                 )
         if colors is not None:
-            tints = arguments.numbers("colors", colors, (len(transforms), 3))
-            colors = arguments.frozen(arguments.unit_colors(tints), np.float32)
+            tints = arguments.numbers("colors", colors, (len(transforms), 3), (3,))
+            colors = arguments.frozen(arguments.unit_colors(tints).reshape(-1, 3), np.float32)
         shading = None if shading is None else checked_shading(shading)
         vars(self).update(mesh=mesh, transforms=transforms, colors=colors, shading=shading)
 
@@ -96,6 +96,8 @@ SceneLike = Mesh | Model | str | os.PathLike[str] | IO[Any] | Iterable[Any] | An
 
 def models_of(scene: SceneLike) -> list[Model]:
     """Whatever `render` accepts, as a list of models."""
+    if isinstance(scene, Iterator) and not hasattr(scene, "read"):
+        scene = list(scene)
     if isinstance(scene, list | tuple) and not _is_vertices_and_faces(scene):
         models = [model for part in scene for model in models_of(part)]
     else:

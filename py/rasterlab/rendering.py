@@ -65,7 +65,7 @@ def render(
         background: A colour, or `"transparent"`.
         lights: By default, a key light and a fill light that follow the camera.
         ambient: Linear light from all sides, one number or RGB.
-        shadows: Let directional lights cast shadows.
+        shadows: Let directional lights cast shadows. Surfaces under half opaque cast none.
         ground: Add a floor that catches the shadows. It shows in `color` only.
         up: Which way is up, for the floor and the default camera.
         wireframe: True draws every edge, `"hidden"` only those in sight, and `"overlay"` those in

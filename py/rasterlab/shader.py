@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import arguments, vec
+from . import vec
 
 BUILT_IN = ("unlit", "flat", "smooth")
 _PRELUDE = ("vec", "dot", "cross", "length", "normalize", "mix", "smoothstep", "fract")
@@ -61,8 +61,9 @@ def checked_shading(shading: Shading) -> Shading:
     """A built-in's name or a `Shader`."""
     if callable(shading):
         return Shader(fragment=shading)
-    if not isinstance(shading, Shader):
-        arguments.one_of("shading", shading, (*BUILT_IN, "a function"))
+    if not isinstance(shading, Shader) and shading not in BUILT_IN:
+        names = ", ".join(map(repr, BUILT_IN))
+        raise ValueError(f"shading: wanted one of {names} or a function, got {shading!r}")
     return shading
 
 
@@ -95,6 +96,10 @@ def faults_of(source: str | Callable[..., Any] | None) -> Iterator[None]:
         line, cause = code.co_firstlineno if code else None, str(error)
         if isinstance(error, SyntaxError):
             line, cause = error.lineno, error.msg
+        elif "broadcast" in cause:
+            cause += (
+                "; here an array holds a value for each element, so write vectors as vec(x, y, z)"
+            )
         for frame, number in traceback.walk_tb(error.__traceback__):
             if frame.f_code.co_filename == filename:
                 line = number

@@ -53,6 +53,7 @@ class Vec(tuple[Any, ...]):
     __pow__, __rpow__ = _both_ways(operator.pow)
     __lt__, __gt__ = _both_ways(operator.lt)
     __le__, __ge__ = _both_ways(operator.le)
+    __matmul__ = __rmatmul__ = lambda self, other: dot(self, other)
     __neg__ = _forward(operator.neg)
     __abs__ = _forward(operator.abs)
 
@@ -60,13 +61,15 @@ class Vec(tuple[Any, ...]):
         return Vec(component.astype(dtype) for component in self)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method != "__call__" or options or ufunc.signature:
+        if method != "__call__" or options:
             return NotImplemented
-        return _componentwise(ufunc, *inputs)
+        return dot(*inputs) if ufunc is np.matmul else _componentwise(ufunc, *inputs)
 
     def __array_function__(self, function: Any, _: Any, inputs: Any, options: Any) -> Any:
         if function in (np.where, np.clip, np.round, np.zeros_like, np.ones_like):
             return _componentwise(function, *inputs, **options)
+        if function in (np.dot, np.cross) and not options:
+            return (dot if function is np.dot else cross)(*inputs)
         # To the rest of numpy, this is an array with a row for each component.
         arrays = [np.stack(np.broadcast_arrays(*i)) if isinstance(i, Vec) else i for i in inputs]
         return function(*arrays, **options)

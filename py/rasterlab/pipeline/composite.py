@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments import Array
-from ..fuser import each, fused, only, put, scatter_max, take
+from ..fuser import each, empty, fused, only, put, scatter_max, take
 from ..vec import Vec
 from .color import packed, to_linear, to_srgb, unpacked
 from .depth import key_of
@@ -17,6 +17,8 @@ from .fill import Fill, fragments
 from .setup import Triangles
 
 _OPAQUE_ENOUGH = 1 - 1 / 2048
+_REPEAT = 1
+"""A key that is not empty, and that no triangle has."""
 
 
 def premultiplied(pixel: Any) -> Vec:
@@ -56,6 +58,28 @@ def lay_glass_over(colors: Array, glass: Vec) -> None:
     for pixel in each(colors):
         for keep in only(take(glass.a, pixel) > 0):
             put(colors, keep(pixel), as_pixel(_over(glass, colors, keep(pixel))))
+
+
+def without_repeats(keys: Array, first_keys: Array) -> Array:
+    """A later sample's keys, with a mark where it sees the same as the first sample does."""
+    fresh = empty(keys.shape, np.int64)
+    _mark_repeats(fresh, keys, first_keys)
+    return fresh
+
+
+@fused
+def _mark_repeats(fresh: Array, keys: Array, first_keys: Array) -> None:
+    for pixel in each(keys):
+        key = take(keys, pixel)
+        is_repeat = key.astype(np.int32) == take(first_keys, pixel).astype(np.int32)
+        put(fresh, pixel, np.where(is_repeat, _REPEAT, key))
+
+
+@fused
+def copy_repeats(colors: Array, fresh: Array, first_colors: Array) -> None:
+    for pixel in each(colors):
+        is_repeat = take(fresh, pixel) == _REPEAT
+        put(colors, pixel, np.where(is_repeat, take(first_colors, pixel), take(colors, pixel)))
 
 
 @fused

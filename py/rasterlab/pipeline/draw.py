@@ -55,43 +55,48 @@ class Drawing:
         )
 
     def picture(self) -> Array:
-        """(H * W,) packed colours."""
-        options = self.options
-        first, *others = (
-            self._one_sample(Viewport(options.width, options.height, *position))
-            for position in SAMPLE_PATTERNS[options.samples]
-        )
-        if others:
-            composite.average_samples(first, tuple(others))
-            self._lap("resolve")
-        return first
-
-    def _one_sample(self, viewport: Viewport) -> Array:
-        options = self.options
-        environment = self.environment._replace(viewport=viewport)
-        fill = Fill(viewport, options.cull)
+        """(H * W,) packed colours: the mean of one picture for each sample position."""
+        options, environment = self.options, self.environment
         is_solid = options.wireframe in (False, "overlay")
         surfaces = [entry for entry in self.batches if is_solid or entry[2].point_size]
-        blended = [entry for entry in surfaces if entry[1] == "blend"]
-
         opaque = [entry for entry in surfaces if entry[1] != "blend"]
-        keys = self.z_buffer(opaque, fill, environment, depth_test=options.depth_test)
-        self.is_empty = self.is_empty and not depth.is_anything_drawn(keys)
-        if options.samples == 1 and len(opaque) == len(self.batches):
-            self._centre_keys = keys
-        self._lap("fill")
-        colors = self._shade_opaque(keys, opaque, environment)
-        if options.ground_up is not None:
-            floor = ground.ground_under(self.bounds, options.ground_up, self.view.rays.eye)
-            ground.draw_ground(colors, keys, floor, environment)
-        self._lap("shade")
-        if blended:
-            self._blend(colors, keys, blended, fill, environment)
-            self._lap("blend")
-        if options.wireframe:
-            self._draw_lines(colors, fill, environment)
-            self._lap("lines")
-        return colors
+        blended = [entry for entry in surfaces if entry[1] == "blend"]
+        pictures: list[Array] = []
+        first_keys = first_colors = None
+        for position in SAMPLE_PATTERNS[options.samples]:
+            fill = Fill(Viewport(options.width, options.height, *position), options.cull)
+            keys = self.z_buffer(opaque, fill, environment, depth_test=options.depth_test)
+            self.is_empty = self.is_empty and not depth.is_anything_drawn(keys)
+            self._lap("fill")
+
+            # Samples are shaded at the pixel's centre, so two on one triangle have one colour.
+            if first_keys is None or first_colors is None:
+                colors = self._shade_opaque(keys, opaque)
+                is_reused_after_changes = options.samples > 1 and (blended or options.wireframe)
+                first_keys, first_colors = (
+                    keys,
+                    colors.copy() if is_reused_after_changes else colors,
+                )
+            else:
+                fresh = composite.without_repeats(keys, first_keys)
+                colors = self._shade_opaque(fresh, opaque)
+                composite.copy_repeats(colors, fresh, first_colors)
+            self._lap("shade")
+
+            if blended:
+                self._blend(colors, keys, blended, fill, environment)
+                self._lap("blend")
+            if options.wireframe:
+                self._draw_lines(colors, fill, environment)
+                self._lap("lines")
+            pictures.append(colors)
+
+        if options.samples > 1:
+            composite.average_samples(pictures[0], tuple(pictures[1:]))
+            self._lap("resolve")
+        elif len(opaque) == len(self.batches):
+            self._centre_keys = first_keys
+        return pictures[0]
 
     @property
     def centre_keys(self) -> Array:
@@ -116,7 +121,8 @@ class Drawing:
         for geometry, alpha_mode, batch in batches:
             if alpha_mode in cut_out:
                 surface = self.surface(geometry, "unlit")
-                shade.keep_nearest_solid(keys, batch, fill, depth_test, surface, environment)
+                at_sample = environment._replace(viewport=fill.viewport)
+                shade.keep_nearest_solid(keys, batch, fill, depth_test, surface, at_sample)
             else:
                 depth.keep_nearest(keys, batch, fill, depth_test)
         return keys
@@ -165,9 +171,9 @@ class Drawing:
                     colors, keys, geometry.pixels, surface, environment, function, has_alpha
                 )
 
-    def _shade_opaque(self, keys: Array, batches: list["Batch"], environment: Environment) -> Array:
+    def _shade_opaque(self, keys: Array, batches: list["Batch"]) -> Array:
         """The background and the opaque models. Plain triangles are shaded once, not per pixel."""
-        plain = {}
+        environment, plain = self.environment, {}
         for geometry in dict.fromkeys(entry[0] for entry in batches):
             job = self.surface(geometry), self.fragment_shader(geometry)
             if shade.is_best_shaded_by_face(*job, environment):
@@ -175,6 +181,9 @@ class Drawing:
         colors = shade.by_face(keys, list(plain.values()), environment, self.options.background)
         others = [entry for entry in batches if entry[0] not in plain]
         self.shade(colors, keys, others, environment, has_alpha=False)
+        if self.options.ground_up is not None:
+            floor = ground.ground_under(self.bounds, self.options.ground_up, self.view.rays.eye)
+            ground.draw_ground(colors, keys, floor, environment)
         return colors
 
     def _blend(
@@ -233,7 +242,8 @@ class Drawing:
                 yield Source(color, light.position - self.view.rays.eye, True, False)
 
     def _shadow_map(self, direction: Any) -> shadow.ShadowMap:
-        view = shadow.light_view(direction, self.bounds, max(self.view.viewport[:2]))
+        casters = shadow.caster_bounds(self.models, direction, self.options.ground_up)
+        view = shadow.light_view(direction, casters, max(self.view.viewport[:2]))
         batches = _batches_of([g for g in self._geometries(view) if not g.is_out_of_view])
         fill = Fill(view.viewport, slope_bias=shadow.SLOPE_BIAS)
         keys = self.z_buffer(batches, fill, Environment(view.viewport, view.rays), ALPHA_MODES[1:])

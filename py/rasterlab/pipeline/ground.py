@@ -27,7 +27,7 @@ class Ground(NamedTuple):
 def ground_under(bounds: Array, up: Array, eye: Vec) -> Ground:
     extent = bounds[1] - bounds[0]
     centre = bounds.mean(axis=0) - up * (np.abs(up) @ extent / 2) - tuple(eye)
-    return Ground(Vec(centre.tolist()), Vec(up.tolist()), 1.1 * float(np.linalg.norm(extent)))
+    return Ground(Vec(centre.tolist()), Vec(up.tolist()), 1.1 * float(np.linalg.norm(extent) or 1))
 
 
 @fused

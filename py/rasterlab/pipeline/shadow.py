@@ -7,6 +7,8 @@ import numpy as np
 from ..arguments import Array
 from ..camera import Camera
 from ..fuser import Carry, only_where, take_consecutive
+from ..mesh import Mesh, derived_from
+from ..model import Model, bounds_of
 from ..vec import Vec, dot, fract, transform
 from .rounding import nearest_int
 from .view import View
@@ -17,6 +19,9 @@ _NORMAL_OFFSET = 1.0
 _BORDER = 5
 """Empty texels around the map, so that the filter needs no care at the edges."""
 
+Side = tuple[int, int]
+"""Of a box: 0 for low or 1 for high, and the axis."""
+
 
 class ShadowMap(NamedTuple):
     halves: Array
@@ -25,6 +30,46 @@ class ShadowMap(NamedTuple):
     matrix: tuple[float, ...]
     """A `transform` from the world, relative to the eye, to (texel x, texel y, nearness)."""
     texel_size: float
+
+
+def caster_bounds(models: list[Model], direction: Any, ground_up: Array | None) -> Array:
+    """A box around all that can cast a shadow, so that a wide floor does not use up the map.
+
+    What lies flat in a side through which the light leaves the scene's box shades nothing.
+    """
+    scene = bounds_of(models)
+    exits = [(int(toward > 0), axis) for axis, toward in enumerate(direction)]
+    if ground_up is not None:  # the ground reaches past the box, so walls do shade something
+        exits = [(end, axis) for end, axis in exits if end == 0 and ground_up[axis] == 1]
+    boxes = []
+    for model in (model for model in models if model.primitive_count):
+        box = model.bounds
+        touched = frozenset(side for side in exits if box[side] == scene[side])
+        if model.is_in_place and touched and not model.mesh.is_point_cloud:
+            boxes += _bounds_off_sides(model.mesh, touched)
+        elif not any(
+            np.ptp(box[:, axis]) <= 1e-9 * np.ptp(box, axis=0).max() for _, axis in touched
+        ):
+            boxes.append(box)
+    return np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))]) if boxes else scene
+
+
+@derived_from("shape")
+def _known_bounds(_: Mesh) -> dict[frozenset[Side], list[Array]]:
+    return {}
+
+
+def _bounds_off_sides(mesh: Mesh, sides: frozenset[Side]) -> list[Array]:
+    """The box of the faces that lie in none of these sides of the mesh's box, if there are any."""
+    known = _known_bounds(mesh)
+    if sides not in known:
+        casts = np.ones(len(mesh.faces), bool)
+        for side in sides:
+            a, b, c = (mesh.vertices[:, side[1]] == mesh.bounds[side])[mesh.faces].T
+            casts &= ~(a & b & c)
+        casters = mesh if casts.all() else Mesh(mesh.vertices, mesh.faces[casts])
+        known[sides] = [casters.bounds] if casts.any() else []
+    return known[sides]
 
 
 def light_view(direction: Any, bounds: Array, picture_side: int) -> View:

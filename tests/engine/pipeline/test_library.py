@@ -27,6 +27,7 @@ def picture(scene):
         rl.Mesh(VERTICES.astype(np.float16).repeat(2, axis=1)[:, ::2], np.asfortranarray(FACES)),
         rl.Mesh(np.vstack([VERTICES, [(99, 99, 99)]]), FACES),
         (VERTICES, FACES),
+        iter([rl.Model(CUBE, colors=(255, 255, 255))]),
         (VERTICES.tolist(), FACES.tolist()),
         [rl.Model(CUBE), rl.Mesh([], []), rl.Model(CUBE, np.zeros((0, 4, 4)))],
     ],
@@ -90,7 +91,7 @@ def looking(eye, target, **lens):
 @pytest.mark.parametrize(
     ("scene", "options", "reason"),
     [
-        ([], {}, "no triangles"),
+        ([], {"ground": True}, "no triangles"),
         (rl.Mesh(np.full((3, 3), np.nan), [(0, 1, 2)]), {}, "finite"),
         (CUBE, looking((0, 0, 5), (0, 0, 9)), "behind the camera"),
         (CUBE, {"camera": rl.Camera.orthographic((0, 0, 5), (0, 0, 9))}, "behind the camera"),

@@ -74,6 +74,7 @@ def test_changing_an_input_in_place_harms_nothing_else():
         ("def half(x):\n    return x / y\ndef fragment(f):\n    return half(f.x)", 2, "'y'"),
         ("def fragment(f):\n    f.x", 1, "not a number"),
         ("def vertex(v):\n    return v.uv", 1, "3 components, got 2"),
+        ("def fragment(f):\n    return f.uv * np.array([1, 0])", 2, r"vec\(x, y, z\)"),
         ("x = 1", None, "fragment or vertex"),
     ],
 )
@@ -81,3 +82,11 @@ def test_faults_name_their_line(source, line, cause):
     with pytest.raises(rl.ShaderError, match=cause) as caught:
         rl.render(square(), FRONT, 4, 4, rl.Shader.from_source(source, "mine.py"))
     assert (caught.value.filename, caught.value.line) == ("mine.py", line)
+
+
+@pytest.mark.parametrize("product", [np.dot, lambda a, b: a @ b, lambda a, b: b @ a])
+def test_dot_products_with_a_numpy_vector(product):
+    frame = quiet_render(
+        square(), FRONT, 4, 4, lambda f: product(f.normal, np.array([0, 0.9, 0.2]))
+    )
+    assert (frame.color[..., :3] == 51).all()

@@ -155,7 +155,11 @@ def test_a_shadow_falls_where_the_light_is_blocked_and_has_a_soft_edge():
     got = rgb(scene, FRONT, 200, 200, shadows=True, **light)[..., 0]
     lit, dark = np.round(srgb_levels([0.05 + 0.5**0.5, 0.05]))
     assert (got[80:120, 130:170] == dark).all()
-    assert ((got[100] > dark) & (got[100] < lit)).sum() >= 3
+    close_up = rl.Camera.orthographic((0.75, 0, 5), (0.75, 0, 0), height=0.03)
+    edge = rgb(scene, close_up, 30, 30, shadows=True, **light)[15, :, 0]
+    assert (edge[0], edge[-1]) == (dark, lit)
+    assert len(set(edge.tolist())) > 6
+    assert (np.diff(edge) >= 0).all()
     got[70:130, 120:180] = lit
     assert (got == lit).all()
 
@@ -206,3 +210,28 @@ def test_a_wireframe_shows_a_face_that_is_edge_on():
     edge_on = rl.Model(square(size=0.5), rl.translate((0, 0.05, 0)) @ rl.rotate((1, 0, 0), 90))
     got = rgb(edge_on, FRONT, 20, 20, wireframe=True, background="black", line_color="white")
     assert np.argwhere(got[..., 0] > 128).tolist() == [[9, x] for x in range(5, 15)]
+
+
+@pytest.mark.parametrize("floor_is", ["a model", "a turned model", "in the mesh"])
+def test_a_vast_floor_keeps_a_small_shadow(floor_is):
+    roof, floor = painted(1, 0.25), painted(0, 500, color="white")
+    both = rl.Mesh(
+        [*roof.vertices, *floor.vertices],
+        [*roof.faces, *floor.faces + 4],
+        materials=floor.materials,
+    )
+    turned = rl.Model(floor, rl.rotate((0, 0, 1), 30))
+    scene = {"a model": [roof, floor], "a turned model": [roof, turned], "in the mesh": both}[
+        floor_is
+    ]
+    light = {"lights": [rl.DirectionalLight((0.7, 0, -1))], "ambient": 0}
+    got = rgb(scene, FRONT, 40, 40, shadows=True, **light)[..., 0]
+    assert np.flatnonzero(got[20] < 10).tolist() == list(range(29, 39))
+
+
+def test_samples_change_only_the_pixels_on_an_edge():
+    noise = np.random.default_rng(2).integers(0, 256, (32, 32, 3), np.uint8)
+    scene = [painted(size=0.77, texture=noise), painted(1, 9, opacity=0.3)]
+    one, four = (rgb(scene, FRONT, 20, 20, samples=n) for n in (1, 4))
+    np.testing.assert_allclose(one[3:-3, 3:-3], four[3:-3, 3:-3], atol=1)
+    assert (one[2, 3:-3] != four[2, 3:-3]).any()
