@@ -41,7 +41,7 @@ def entrants(drawing: Drawing, pixel: int | None = None) -> Iterator[Entrants]:
                 centre = np.add(divmod(pixel, viewport.width)[::-1], 0.5)
                 reach = triangles.point_size or 0
                 is_past_least = (corners <= centre + reach).any(axis=1)
-                is_near = (is_past_least & (corners >= centre - reach).any(axis=1)).all(axis=1)
+                is_near = np.all(is_past_least & (corners >= centre - reach).any(axis=1), axis=1)
                 screen, corners, labels = screen[is_near], corners[is_near], labels[is_near]
             faces = np.arange(3 * len(screen), dtype=np.int32).reshape(-1, 3)
             numbered = Triangles(screen.reshape(-1, 4), faces, point_size=triangles.point_size)

@@ -49,7 +49,7 @@ def number(value: float) -> str:
 def hex_of(color: Iterable[float]) -> str:
     """From sRGB in 0-1."""
     levels = np.rint(np.clip(np.nan_to_num(list(color)[:3]), 0, 1) * 255)
-    return "#" + levels.astype(np.uint8).tobytes().hex()
+    return "#" + bytes(levels.astype(np.uint8)).hex()
 
 
 def _row(label: str, values: Iterable[float], color: Iterable[float] | None = None) -> Row:
