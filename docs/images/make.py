@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 import rasterlab as rl
 from rasterlab.arguments import Array
@@ -24,10 +24,10 @@ def standing(mesh: rl.Mesh, x: float, z: float, size: float, turn: float = 0) ->
 def hero() -> Array:
     """Gallery models on the ground, beside the radiosity room."""
     models = [
-        standing(*gallery.teapot(), -0.45, 1.3, 1.05, turn=-8),
-        standing(*gallery.knot(), -1.45, -1.5, 1.15, turn=15),
-        standing(*gallery.lantern(), 1.35, -1.3, 1.05),
-        standing(*gallery.shell(), 1.75, 2.0, 0.4, turn=-10),
+        standing(gallery.teapot()[0], -0.45, 1.3, 1.05, turn=-8),
+        standing(gallery.knot()[0], -1.45, -1.5, 1.15, turn=15),
+        standing(gallery.lantern()[0], 1.35, -1.3, 1.05),
+        standing(gallery.shell()[0], 1.75, 2.0, 0.4, turn=-10),
     ]
     camera = rl.Camera.orbit((0, 0.95, 0.3), 11.6, azimuth=0, elevation=19, fov=24)
     still_life = rl.render(
@@ -49,10 +49,17 @@ def outputs() -> Array:
     return np.hstack([frame.color, *tiles])
 
 
+def coarsened(picture: Image.Image) -> Image.Image:
+    """With fewer levels, for a smaller file. The grey floor is left alone, or it would band."""
+    pixels = np.asarray(picture)
+    is_grey = np.ptp(pixels, axis=2, keepdims=True) == 0
+    return Image.fromarray(np.where(is_grey, pixels, pixels // 4 * 4 + 2))
+
+
 def main(folder: Path) -> None:
     """Each picture is drawn at twice its size, which also smooths textures and highlights."""
     banner = Image.fromarray(hero()).convert("RGB").reduce(2)
-    ImageOps.posterize(banner, 6).save(folder / "hero.png", optimize=True)  # a third smaller
+    coarsened(banner).save(folder / "hero.png", optimize=True)
     Image.fromarray(outputs()).reduce(2).save(folder / "outputs.png", optimize=True)
 
 
