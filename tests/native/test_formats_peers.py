@@ -9,8 +9,9 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
+from trimesh.visual.material import MultiMaterial, PBRMaterial, SimpleMaterial
 
-from rasterlab.formats import from_trimesh, load
+from rasterlab.formats import LoadWarning, from_trimesh, load
 from rasterlab.formats.images import ImageTooLargeError, decode_image
 from rasterlab.formats.writers import encode_image
 
@@ -96,6 +97,31 @@ def test_trimesh_normals_are_taken_unless_trimesh_made_them_up():
     box.visual.face_colors = RGBA.reshape(-1, 4)[:12]
     mesh = from_trimesh(box)
     assert_allclose(mesh.normals[mesh.faces], chosen[box.faces], atol=1e-6)
+
+
+def test_trimesh_materials_by_face():
+    box, choices = trimesh.creation.box(), [1, 1, 0, 1] * 3
+    paints = np.array([(255, 0, 0, 255), (0, 0, 255, 255)])
+    both = MultiMaterial([SimpleMaterial(diffuse=paint) for paint in paints])
+    box.visual = trimesh.visual.TextureVisuals(material=both, face_materials=choices)
+    mesh = from_trimesh(box)
+    assert_array_equal(mesh.vertices[mesh.faces], box.triangles)
+    assert_allclose([mesh.materials[n].color for n in mesh.material_ids], paints[choices, :3] / 255)
+
+
+def test_vertex_colors_beside_a_material_are_the_same_through_trimesh():
+    box = trimesh.creation.box()
+    box.visual = trimesh.visual.TextureVisuals(material=PBRMaterial())
+    box.visual.vertex_attributes["color"] = RGBA.reshape(-1, 4)[:8]
+    glb = box.export(file_type="glb")
+    through = from_trimesh(trimesh.load(io.BytesIO(glb), file_type="glb"))
+    assert_allclose(through.colors, load(io.BytesIO(glb)).colors, atol=1e-6)
+
+
+def test_points_that_are_left_out_of_a_trimesh_scene_are_reported():
+    box = trimesh.creation.box()
+    with pytest.warns(LoadWarning, match="points beside its triangles"):
+        assert len(from_trimesh(trimesh.Scene([box, trimesh.PointCloud(box.vertices)])).faces) == 12
 
 
 def test_importing_the_formats_imports_no_heavy_library():

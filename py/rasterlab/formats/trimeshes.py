@@ -1,5 +1,8 @@
 """Objects from the trimesh library, known by their attributes so that it need not be installed."""
 
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +10,7 @@ import numpy as np
 from ..arguments import Array
 from ..material import Material
 from ..mesh import CLAY, Mesh
+from .errors import LoadWarning
 from .parts import Part, merge
 from .pbr import alpha_arguments, highlight, srgb_of
 
@@ -26,16 +30,16 @@ def from_trimesh(given: Any) -> Mesh:
     else:
         shapes = [(given, np.identity(4)[None])]
     # Paths have vertices too, but they are lines.
-    parts = [
-        _part(shape, placements)
-        for shape, placements in shapes
-        if hasattr(shape, "vertices") and not hasattr(shape, "entities")
-    ]
-    if shapes and not parts:
+    usable = [(s, at) for s, at in shapes if hasattr(s, "vertices") and not hasattr(s, "entities")]
+    if shapes and not usable:
         kind = type(given).__name__
         raise TypeError(f"scene: wanted a trimesh object with triangles or points, got {kind}")
-    surfaces = [part for part in parts if len(part.faces)]
-    return merge(surfaces or parts) if parts else Mesh(np.zeros((0, 3)))
+    drawn = [(s, at) for s, at in usable if len(getattr(s, "faces", ()))] or usable
+    if len(drawn) < len(shapes):
+        note = "a trimesh scene's lines, and points beside its triangles, are not drawn"
+        warnings.warn(LoadWarning(note), stacklevel=2)
+    parts = [run for shape, at in drawn for run in _by_material(_part(shape, at), shape.visual)]
+    return merge(parts) if parts else Mesh(np.zeros((0, 3)))
 
 
 def _part(shape: Any, placements: Array) -> Part:
@@ -48,6 +52,10 @@ def _part(shape: Any, placements: Array) -> Part:
     if visual.kind == "texture":
         uvs = visual.uv if np.shape(visual.uv) == (len(vertices), 2) else None
         material = _material(visual.material, has_uvs=uvs is not None)
+        if "color" in visual.vertex_attributes:  # glTF's COLOR_0, which is linear
+            levels = np.asarray(visual.vertex_attributes["color"])
+            unit = levels / (np.iinfo(levels.dtype).max if levels.dtype.kind == "u" else 1)
+            colors = srgb_of(np.pad(unit, ((0, 0), (0, 4 - unit.shape[1])), constant_values=1))
     elif visual.kind == "face":
         vertices = vertices[faces.ravel()]
         normals = None if normals is None else normals[faces.ravel()]
@@ -56,6 +64,21 @@ def _part(shape: Any, placements: Array) -> Part:
     elif visual.kind == "vertex" and np.shape(visual.vertex_colors) == (len(vertices), 4):
         colors, material = visual.vertex_colors / 255, Material()
     return Part(vertices, faces, placements, material, normals, uvs, colors)
+
+
+def _by_material(part: Part, visual: Any) -> Iterator[Part]:
+    """A part for each run of faces with one material, so that the faces stay in order."""
+    if getattr(visual, "face_materials", None) is None or not hasattr(visual.material, "materials"):
+        yield part
+        return
+    palette = [_material(one, part.uvs is not None) for one in visual.material.materials]
+    choices = np.asarray(visual.face_materials)
+    starts = np.flatnonzero(np.diff(choices, prepend=-1))
+    for start, run in zip(starts, np.split(part.faces, starts[1:]), strict=True):
+        rows, faces = np.unique(run, return_inverse=True)
+        columns = {name: getattr(part, name) for name in ("vertices", "normals", "uvs", "colors")}
+        kept = {name: column[rows] for name, column in columns.items() if column is not None}
+        yield replace(part, faces=faces.reshape(-1, 3), material=palette[choices[start]], **kept)
 
 
 def _own_normals(shape: Any) -> Array | None:
