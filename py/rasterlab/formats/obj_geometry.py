@@ -1,5 +1,6 @@
 """The bulk of an OBJ file: its `v`, `vt`, `vn` and `f` lines."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -89,7 +90,10 @@ def _vertices(text: Text, lines: bytes, offsets: Array) -> tuple[Array, Array]:
 
 def _faces(text: Text, lines: bytes, offsets: Array) -> tuple[Array, Array]:
     """(C, 3) indices as written in `v/vt/vn`, 0 where left out, and (P,) corners per face."""
-    lines = lines.replace(b",", b" ").replace(b";", b" ").replace(b"//", b"/0/")
+    lines = lines.replace(b",", b" ").replace(b";", b" ")
+    if b"/ " in lines:
+        lines = b"\n".join(map(_without_padding, lines.split(b"\n")))
+    lines = lines.replace(b"//", b"/0/")
     fields = lines.replace(b"/", b" ")
     starts = word_starts(fields)
     values = read_numbers(fields, len(starts), np.int64)
@@ -117,3 +121,14 @@ def _faces(text: Text, lines: bytes, offsets: Array) -> tuple[Array, Array]:
         cause = "a face has the index 0, but OBJ counts vertices from 1"
         text.refuse(written[:, 0] == 0, np.repeat(offsets, sizes), cause)
     return written, sizes
+
+
+def _without_padding(face: bytes) -> bytes:
+    """`8/ 8  9/ 9 10/10`, from a program that aligns columns, as `8/8 9/9 10/10`.
+
+    In `1/1/ 2/2/ 3/3/` the spaces do part the corners, so that is left as it is.
+    """
+    tight = re.sub(rb" */ *", b"/", face)
+    slashes = [corner.count(b"/") for corner in tight.split()]
+    is_regular = len(slashes) >= 3 and min(slashes) == max(slashes) <= 2
+    return tight if is_regular else face

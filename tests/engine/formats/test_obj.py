@@ -165,3 +165,19 @@ def test_what_is_skipped_is_said(read):
 
 def test_a_group_name_that_ends_in_a_backslash_swallows_no_vertex(read):
     assert len(read("g C:\\parts\\\n" + TRIANGLE).vertices) == 3
+
+
+@pytest.mark.parametrize(
+    "face",
+    [
+        "  1/  3   2/  2   3/  1",
+        "1 / 3 / 1 2 / 2 / 1 3 / 1 / 1",
+        "1/ 3/1 2/2/ 1 3/1/1",
+        "1/3/ 2/2/ 3/1/",
+        "1/3/ 2/2/1 3/1/",
+    ],
+)
+def test_spaces_beside_slashes(read, face):
+    mesh = read(f"{CORNERS}vt 0 0\nvt 1 0\nvt 0 1\nvn 0 0 1\nf {face}\n")
+    assert_array_equal(mesh.faces, [[0, 1, 2]])
+    assert_array_equal(mesh.uvs, [[[0, 1], [1, 0], [0, 0]]])
