@@ -42,7 +42,7 @@ def read_gltf(data: bytes, source: Source) -> Mesh:
         uses = _drawn(list(_uses(document)), source)
         material_of = cache(partial(read_material, document))
         looks = [material_of(use.primitive.get("material"), _painted_by(use)) for use in uses]
-    parts = []
+    parts: list[Part] = []
     for use, look in zip(uses, looks, strict=True):
         source.progress(0.3 + 0.5 * len(parts) / len(uses))
         with _faults_as_load_errors(source):

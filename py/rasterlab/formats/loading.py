@@ -95,7 +95,10 @@ class _Job:
         name = os.fspath(path) if isinstance(path, str | os.PathLike) else "<file>"
         # An upload or a zip member has a name too, but not one that says where it is on this disk.
         home = _home_of(name) if _is_file_at(file, name) else None
-        return self._read_data(name, _read_all(file, name), stated, home)
+        data = _read_all(file, name)
+        if not data and hasattr(file, "seekable") and file.seekable() and file.tell():
+            raise LoadError(name, "is already at its end; call seek(0) on it first")
+        return self._read_data(name, data, stated, home)
 
     def _read_data(self, name: str, data: bytes, stated: str | None, home: Path | None) -> _Loaded:
         kind = format_of(name, data, stated)

@@ -94,6 +94,15 @@ def test_a_nameless_file_is_told_by_its_content(data):
     assert len(load(io.BytesIO(data)).vertices) == 4
 
 
+def test_a_file_that_was_not_rewound_is_not_called_empty():
+    file = io.BytesIO()
+    with pytest.raises(LoadError, match="is empty"):
+        load(file)
+    file.write(b"v 0 0 0")
+    with pytest.raises(LoadError, match=r"seek\(0\)"):
+        load(file)
+
+
 def test_open_files(read, home):
     read(using("oak.mtl"), {"oak.mtl": RED})
     for mode in ("r", "rb"):
