@@ -110,6 +110,11 @@ def test_ctrl_c_is_clean(command):
     assert {pixels(path).shape[1] for path in Path("out").iterdir()} == {900}
 
 
+def test_an_escaped_space_is_no_frame_number():
+    assert run("turntable box.obj -o my%20dog.gif --frames 2 --width 16 --height 16") == 0
+    assert Image.open("my%20dog.gif").n_frames == 2
+
+
 def test_info(capsys):
     assert run("info box.obj --json") == 0
     facts = json.loads(capsys.readouterr().out)

@@ -196,3 +196,15 @@ def test_a_mistake_gets_one_line_and_loses_nothing(capsys, line, status, mention
     assert (out, err.count("\n"), err.startswith("rasterlab: error: ")) == ("", 1, True)
     assert mentions in err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_scene_reads_a_file_in_the_models_place():
+    Path("blinker.rle").write_text("x = 3, y = 1\n3o!")
+    Path("upright.rle").write_text("x = 1, y = 3\no$o$o!")
+    shapes = []
+    for name in ("blinker", "upright"):
+        assert run(f"render {name}.rle --scene life -o life.png") == 0
+        rows, columns = np.nonzero(pixels("life.png")[..., :3].max(axis=2) > 128)
+        shapes.append(np.ptp(columns) / np.ptp(rows))
+    assert shapes[0] > 2  # three cells wide, then three tall
+    assert shapes[1] < 1 / 2

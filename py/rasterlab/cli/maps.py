@@ -25,8 +25,12 @@ def encode_map(
         return file.getvalue(), str(values.dtype)
     if name == "depth":
         return _depth_png(values, depth_scale)
-    unit = values if name == "mask" else (values + 1) / 2 * frame.mask[..., None]
-    return encode_png(np.rint(unit * np.float32(_TOP_LEVEL)).astype(np.uint16)), "16-bit"
+    # By rows, and in PNG's byte order, so that a large picture is not copied whole again and again.
+    levels = np.empty(values.shape, ">u2")
+    for level, row, is_hit in zip(levels, values, frame.mask, strict=True):
+        unit = row if name == "mask" else (row + 1) / 2 * is_hit[:, None]
+        level[:] = np.rint(unit * np.float32(_TOP_LEVEL))
+    return encode_png(levels), "16-bit"
 
 
 def _depth_png(depth: Array, scale: float | None) -> tuple[bytes, str]:

@@ -29,7 +29,7 @@ MAX_ANIMATION_PIXELS = 1 << 27
 
 _CLEAR = 255
 """The entry of a GIF's palette that is kept for transparent pixels."""
-_FRAME_NUMBER = re.compile(r"%(\d?\d?)d|(#+)(?=\.\w+$)")
+_FRAME_NUMBER = re.compile(r"%(0?\d?)d|(#+)(?=\.\w+$)")
 
 
 def declare(parser: ArgumentParser) -> None:
