@@ -1,6 +1,7 @@
 """Where traced kernels run: in Pyodide's own memory, or natively in a `sandbox` if there is one."""
 
 import ctypes
+import hashlib
 import importlib.util
 import sys
 import tempfile
@@ -20,6 +21,9 @@ Run = Callable[[Pack, Sequence[Array], Sequence[bool]], None]
 LARGEST_CALL = 1 << 31
 """The bytes of arrays that one call can address."""
 
+_linked: dict[bytes, Run] = {}
+"""Emscripten never unloads a library, so none is loaded twice."""
+
 
 @cache
 def is_available() -> bool:
@@ -29,13 +33,15 @@ def is_available() -> bool:
 def load(module: bytes) -> Run:
     """Make a module from `emit` callable."""
     if IN_PYODIDE:
-        return _link_into_pyodide(module)
+        digest = hashlib.sha256(module).digest()
+        if digest not in _linked:
+            _linked[digest] = _link_into_pyodide(module)
+        return _linked[digest]
     from . import sandbox
 
     return sandbox.load(module)
 
 
-@cache  # Emscripten never unloads a library, so none is loaded twice.
 def _link_into_pyodide(module: bytes) -> Run:
     with tempfile.NamedTemporaryFile(suffix=".so") as file:
         file.write(module)

@@ -181,9 +181,8 @@ class Drawing:
         colors = shade.by_face(keys, list(plain.values()), environment, self.options.background)
         others = [entry for entry in batches if entry[0] not in plain]
         self.shade(colors, keys, others, environment, has_alpha=False)
-        if self.options.ground_up is not None:
-            floor = ground.ground_under(self.bounds, self.options.ground_up, self.view.rays.eye)
-            ground.draw_ground(colors, keys, floor, environment)
+        if (up := self.options.ground_up) is not None:
+            ground.draw_ground(colors, keys, self.bounds, up, environment, self.options.background)
         return colors
 
     def _blend(

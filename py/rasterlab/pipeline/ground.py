@@ -1,58 +1,75 @@
 """An endless floor under the scene that catches its shadow. It is part of the background."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..arguments import RGBA, Array
 from ..fuser import each, fused, indices, only, put, take
-from ..vec import Vec, dot, mix, smoothstep
-from .color import packed, unpacked
+from ..vec import Vec, dot, mix, transform
+from .color import packed
 from .fragment import Environment
 from .shadow import visibility
+from .view import Rays
 
 _GLOW = 0.15
 """How far the floor is lightened under the scene, so that a shadow shows on a dark background."""
 _SHADOW = 0.55
 
 
-class Ground(NamedTuple):
+class _Floor(NamedTuple):
+    from_ndc: tuple[float, ...]
+    """A `transform` to homogeneous points on the floor, from its centre and in units of `reach`."""
     centre: Vec
     """Relative to the eye."""
-    up: Vec
     reach: float
     """The distance at which it has faded away."""
+    up: Vec
 
 
-def ground_under(bounds: Array, up: Array, eye: Vec) -> Ground:
+def draw_ground(
+    colors: Array, keys: Array, bounds: Array, up: Array, environment: Environment, background: RGBA
+) -> None:
+    """Paint the floor under the box `bounds` where no model was drawn, if seen from above."""
+    if floor := _floor_under(bounds, up, environment.rays):
+        _paint(colors, keys, floor, environment, Vec(background))
+
+
+def _floor_under(bounds: Array, up: Array, rays: Rays) -> _Floor | None:
     extent = bounds[1] - bounds[0]
-    centre = bounds.mean(axis=0) - up * (np.abs(up) @ extent / 2) - tuple(eye)
-    return Ground(Vec(centre.tolist()), Vec(up.tolist()), 1.1 * float(np.linalg.norm(extent) or 1))
+    centre = bounds.mean(axis=0) - up * (np.abs(up) @ extent / 2) - tuple(rays.eye)
+    reach = 1.1 * float(np.linalg.norm(extent))
+    across, forward = np.reshape(rays.across, (3, 3)), np.array(tuple(rays.forward))
+    is_above = centre @ up < 0 if rays.is_perspective else forward @ up < 0
+    if not (reach and is_above):
+        return None
+    if rays.is_perspective:  # w is positive for the rays that descend
+        w = (up @ across) / (up @ centre)
+        offset = across - np.outer(centre, w)
+    else:
+        w = np.array([0.0, 0.0, 1.0])
+        offset = across - np.outer(centre, w)
+        offset -= np.outer(forward, up @ offset) / (forward @ up)
+    from_ndc = np.vstack([offset / reach, w]) / np.abs(w).max()
+    return _Floor(tuple(from_ndc.ravel().tolist()), Vec(centre.tolist()), reach, Vec(up.tolist()))
 
 
 @fused
-def draw_ground(colors: Array, keys: Array, ground: Ground, environment: Environment) -> None:
-    """Paint the floor where no model was drawn. From below it is invisible."""
-    viewport, rays, lighting = environment[:3]
-    assert lighting is not None
+def _paint(
+    colors: Array, keys: Array, floor: _Floor, environment: Environment, behind: Vec
+) -> None:
+    viewport, lighting = environment.viewport, environment.lighting
+    shadows = [s.shadow for s in lighting.sources if s.shadow is not None] if lighting else []
     for pixel in each(colors):
-        ndc = viewport.ndc_of(viewport.point_of(indices(pixel)))
-        origin = rays.point_at(ndc, 0.0)
-        direction = rays.point_at(ndc, 1.0) - origin
-        descent = -dot(direction, ground.up)
-        depth = dot(origin - ground.centre, ground.up) / descent
-        point = origin + direction * depth
-        offset = (point - ground.centre) * (1 / ground.reach)
-        distance_squared = dot(offset, offset)
-        is_floor = (descent > 0) & (depth > 0) & (distance_squared < 1)
+        point = transform(floor.from_ndc, viewport.ndc_of(viewport.point_of(indices(pixel))))
+        is_floor = (point.w > 0) & (dot(point.xyz, point.xyz) < point.w * point.w)
         for keep in only(is_floor & (take(keys, pixel).astype(np.int32) == 0)):
-            closeness = 1 - keep(distance_squared)
-            shadows = [source.shadow for source in lighting.sources if source.shadow is not None]
-            light = [visibility(shadow, keep(point), ground.up, True) for shadow in shadows]
-            darkness = (1 - sum(light) / len(light)) * _SHADOW if light else 0.0
-            darkness = darkness * smoothstep(0, 0.4, closeness)
-            behind = unpacked(take(colors, keep(pixel)))
-            floor = mix(behind.rgb, 1, _GLOW * behind.a * closeness * closeness * closeness)
-            put(
-                colors, keep(pixel), packed((*(floor * (1 - darkness)), mix(behind.a, 1, darkness)))
-            )
+            offset = keep(point.xyz) * (1 / keep(point.w))
+            closeness = 1 - dot(offset, offset)
+            position = floor.centre + offset * floor.reach
+            darkness: Any = 0.0
+            for shadow in shadows:
+                darkness = darkness + (1 - visibility(shadow, position, floor.up, True))
+            darkness = darkness * np.minimum(closeness * 3, 1) * (_SHADOW / max(len(shadows), 1))
+            lit = mix(behind.rgb, 1, _GLOW * behind.a * closeness * closeness * closeness)
+            put(colors, keep(pixel), packed((*(lit * (1 - darkness)), mix(behind.a, 1, darkness))))
