@@ -17,6 +17,7 @@ from .model import SceneLike, models_of
 from .pipeline.draw import Drawing
 from .pipeline.options import WIREFRAMES, Options
 from .pipeline.outputs import why_empty
+from .pipeline.picture import picture_of
 from .pipeline.texture import FILTERS, Filter
 from .pipeline.uniforms import uniforms_of
 from .pipeline.view import SAMPLE_PATTERNS
@@ -115,7 +116,7 @@ def render(
     )
     with fuser.fallbacks() as fallbacks, np.errstate(all="ignore"):
         drawing = Drawing(models, camera or Camera.framing(models, width / height, up=up), options)
-        color = drawing.picture().view(np.uint8).reshape(height, width, 4)
+        color = picture_of(drawing).view(np.uint8).reshape(height, width, 4)
     if drawing.is_empty:
         warnings.warn(
             f"the picture is empty: {why_empty(drawing)}", EmptyPictureWarning, stacklevel=2

@@ -1,4 +1,4 @@
-"""The pipeline, a module for each stage. `draw` runs them in this order:
+"""The pipeline, a module for each stage. `draw` runs the first two, and `picture` the rest:
 
     vertex      model space to clip space, and on to snapped screen positions
     clip        cut the triangles that cross the near plane, the far plane or the guard band

@@ -1,7 +1,6 @@
-"""One picture, from models to pixels. `Drawing.picture` runs the stages in order."""
+"""A scene made ready to draw: its models projected and clipped, and its lights set up."""
 
 import time
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,14 +8,12 @@ import numpy as np
 
 from ..arguments import Array
 from ..camera import Camera
-from ..fuser import empty, zeros
 from ..light import STUDIO, DirectionalLight
-from ..limits import MAX_TRANSPARENT_LAYERS
 from ..material import ALPHA_MODES, AlphaMode
 from ..model import Model, bounds_of
 from ..shader import Shader, faults_of
 from ..vec import Vec, vec
-from . import composite, depth, ground, lines, shade, shadow
+from . import depth, shade, shadow
 from .deform import deformed
 from .fill import Fill
 from .fragment import Environment, Surface
@@ -26,7 +23,9 @@ from .normals import corner_normals, face_normals, faces_of
 from .options import Options
 from .setup import Triangles
 from .surface import paint_of, tangents_of
-from .view import SAMPLE_PATTERNS, View, Viewport
+from .view import View
+
+Batch = tuple[Geometry, AlphaMode, Triangles]
 
 
 class Drawing:
@@ -37,15 +36,15 @@ class Drawing:
         self.timings: dict[str, float] = {}
         self._lap_start = time.perf_counter()
         self.is_empty = True
-        self._centre_keys: Array | None = None
+        self.known_centre_keys: Array | None = None
         self.models = [self._after_vertex_shader(model) for model in models]
         self.bounds = bounds_of(self.models)
         self.view = View.of(camera, self.bounds, options.width, options.height)
         self.geometries = self._geometries(self.view, options.near_clip)
         self.in_view = [g for g in self.geometries if not g.is_out_of_view and g.vertices]
-        self._lap("vertex")
+        self.lap("vertex")
         self.batches = _batches_of(self.in_view)
-        self._lap("clip")
+        self.lap("clip")
         self.environment = Environment(
             self.view.viewport,
             self.view.rays,
@@ -54,63 +53,19 @@ class Drawing:
             options.perspective_correct,
         )
 
-    def picture(self) -> Array:
-        """(H * W,) packed colours: the mean of one picture for each sample position."""
-        options, environment = self.options, self.environment
-        is_solid = options.wireframe in (False, "overlay")
-        surfaces = [entry for entry in self.batches if is_solid or entry[2].point_size]
-        opaque = [entry for entry in surfaces if entry[1] != "blend"]
-        blended = [entry for entry in surfaces if entry[1] == "blend"]
-        pictures: list[Array] = []
-        first_keys = first_colors = None
-        for position in SAMPLE_PATTERNS[options.samples]:
-            fill = Fill(Viewport(options.width, options.height, *position), options.cull)
-            keys = self.z_buffer(opaque, fill, environment, depth_test=options.depth_test)
-            self.is_empty = self.is_empty and not depth.is_anything_drawn(keys)
-            self._lap("fill")
-
-            # Samples are shaded at the pixel's centre, so two on one triangle have one colour.
-            if first_keys is None or first_colors is None:
-                colors = self._shade_opaque(keys, opaque)
-                is_reused_after_changes = options.samples > 1 and (blended or options.wireframe)
-                first_keys, first_colors = (
-                    keys,
-                    colors.copy() if is_reused_after_changes else colors,
-                )
-            else:
-                fresh = composite.without_repeats(keys, first_keys)
-                colors = self._shade_opaque(fresh, opaque)
-                composite.copy_repeats(colors, fresh, first_colors)
-            self._lap("shade")
-
-            if blended:
-                self._blend(colors, keys, blended, fill, environment)
-                self._lap("blend")
-            if options.wireframe:
-                self._draw_lines(colors, fill, environment)
-                self._lap("lines")
-            pictures.append(colors)
-
-        if options.samples > 1:
-            composite.average_samples(pictures[0], tuple(pictures[1:]))
-            self._lap("resolve")
-        elif len(opaque) == len(self.batches):
-            self._centre_keys = first_keys
-        return pictures[0]
-
     @property
     def centre_keys(self) -> Array:
         """The z-buffer at the pixel centres, in which transparent surfaces count as well."""
-        if self._centre_keys is None:
+        if self.known_centre_keys is None:
             fill = Fill(self.view.viewport, self.options.cull)
-            self._centre_keys = self.z_buffer(
+            self.known_centre_keys = self.z_buffer(
                 self.batches, fill, self.environment, depth_test=self.options.depth_test
             )
-        return self._centre_keys
+        return self.known_centre_keys
 
     def z_buffer(
         self,
-        batches: list["Batch"],
+        batches: list[Batch],
         fill: Fill,
         environment: Environment,
         cut_out: tuple[AlphaMode, ...] = ("mask",),
@@ -139,7 +94,7 @@ class Drawing:
         if shading == "unlit":
             return surface
         if mesh.is_point_cloud:  # points face the camera
-            return surface._replace(face_normals=np.float32([self.view.camera.view[2]]))  # type: ignore[arg-type]
+            return surface._replace(face_normals=self.view.camera.view[2:3].astype(np.float32))
         is_smooth = shading != "flat"
         return surface._replace(
             normal_matrices=geometry.orientation[0],
@@ -159,7 +114,7 @@ class Drawing:
         self,
         colors: Array,
         keys: Array,
-        batches: list["Batch"],
+        batches: list[Batch],
         environment: Environment,
         has_alpha: bool,
     ) -> None:
@@ -170,61 +125,6 @@ class Drawing:
                 shade.shade(
                     colors, keys, geometry.pixels, surface, environment, function, has_alpha
                 )
-
-    def _shade_opaque(self, keys: Array, batches: list["Batch"]) -> Array:
-        """The background and the opaque models. Plain triangles are shaded once, not per pixel."""
-        environment, plain = self.environment, {}
-        for geometry in dict.fromkeys(entry[0] for entry in batches):
-            job = self.surface(geometry), self.fragment_shader(geometry)
-            if shade.is_best_shaded_by_face(*job, environment):
-                plain[geometry] = job
-        colors = shade.by_face(keys, list(plain.values()), environment, self.options.background)
-        others = [entry for entry in batches if entry[0] not in plain]
-        self.shade(colors, keys, others, environment, has_alpha=False)
-        if (up := self.options.ground_up) is not None:
-            ground.draw_ground(colors, keys, self.bounds, up, environment, self.options.background)
-        return colors
-
-    def _blend(
-        self,
-        colors: Array,
-        opaque: Array,
-        batches: list["Batch"],
-        fill: Fill,
-        environment: Environment,
-    ) -> None:
-        glass = Vec(zeros((4, len(colors)), np.float32))
-        layer_colors = empty(colors.shape, np.int32)
-        layer = np.full_like(opaque, np.iinfo(np.int64).max)
-        for count in range(MAX_TRANSPARENT_LAYERS + 1):
-            in_front, layer = layer, depth.empty_keys(fill.viewport)
-            for _, _, batch in batches:
-                composite.peel(layer, batch, fill, in_front, opaque)
-            if not depth.is_anything_drawn(layer):
-                break
-            if count == MAX_TRANSPARENT_LAYERS:
-                message = f"transparent surfaces behind the first {count} at a pixel were left out"
-                warnings.warn(message, stacklevel=1)
-                break
-            self.is_empty = False
-            self.shade(layer_colors, layer, batches, environment, has_alpha=True)
-            composite.add_layer_behind(glass, layer, layer_colors)
-        composite.lay_glass_over(colors, glass)
-
-    def _draw_lines(self, colors: Array, fill: Fill, environment: Environment) -> None:
-        hiders = None
-        if self.options.wireframe is not True:
-            hiders = self.z_buffer(
-                self.batches, fill._replace(slope_bias=lines.SLOPE_BIAS), environment
-            )
-        ink = zeros(colors.shape, np.float32)
-        for geometry, _, batch in self.batches:
-            if batch.point_size is None:
-                is_whole = not fill.cull and batch.faces is geometry.model.mesh.faces
-                owned = lines.owned_edges(geometry.model.mesh) if is_whole else None
-                lines.ink_edges(ink, batch, fill, hiders, False, owned)
-        self.is_empty = self.is_empty and not depth.is_anything_drawn(ink)
-        lines.paint_ink(colors, ink, Vec(self.options.line_color))
 
     def _light_sources(self) -> Iterator[Source]:
         lights = self.options.lights
@@ -246,7 +146,7 @@ class Drawing:
         batches = _batches_of([g for g in self._geometries(view) if not g.is_out_of_view])
         fill = Fill(view.viewport, slope_bias=shadow.SLOPE_BIAS)
         keys = self.z_buffer(batches, fill, Environment(view.viewport, view.rays), ALPHA_MODES[1:])
-        self._lap("shadow")
+        self.lap("shadow")
         return shadow.shadow_map(keys, view, self.view.rays.eye)
 
     def _geometries(self, view: View, near_clip: bool = True) -> list[Geometry]:
@@ -258,13 +158,10 @@ class Drawing:
             return model.with_mesh(deformed(model.mesh, shading.vertex, self.options.uniforms))
         return model
 
-    def _lap(self, stage: str) -> None:
+    def lap(self, stage: str) -> None:
         """Count the time since the last lap towards `stage`."""
         start, self._lap_start = self._lap_start, time.perf_counter()
         self.timings[stage] = self.timings.get(stage, 0) + 1000 * (self._lap_start - start)
-
-
-Batch = tuple[Geometry, AlphaMode, Triangles]
 
 
 def _batches_of(geometries: list[Geometry]) -> list[Batch]:

@@ -1,15 +1,17 @@
 """Shadow maps: a point is in shadow if the light's own z-buffer holds something nearer."""
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arguments import Array
 from ..camera import Camera
-from ..fuser import Carry, only_where, take_consecutive
+from ..fuser import Carry, each, empty, fused, indices, only_where, put, take, take_consecutive
 from ..mesh import Mesh, derived_from
 from ..model import Model, bounds_of
-from ..vec import Vec, dot, fract, transform
+from ..vec import Vec, dot, fract, transform, vec
+from .depth import nearness_of
 from .rounding import nearest_int
 from .view import View
 
@@ -24,8 +26,9 @@ Side = tuple[int, int]
 
 
 class ShadowMap(NamedTuple):
-    halves: Array
-    """The z-buffer's keys as pairs of float32, of which the second is the nearness."""
+    nearness: Array
+    nearest_in_window: Array
+    """Of the 4x4 texels from each one. A single look at it shows that most points are fully lit."""
     side: int
     matrix: tuple[float, ...]
     """A `transform` from the world, relative to the eye, to (texel x, texel y, nearness)."""
@@ -88,27 +91,46 @@ def shadow_map(keys: Array, view: View, eye: Vec) -> ShadowMap:
     half = side / 2
     matrix = [[half, 0, 0, half], [0, -half, 0, half], [0, 0, -0.5, 0.5]] @ view.world_to_clip
     matrix[:, 3] += matrix[:, :3] @ tuple(eye)
+    nearness, in_row, in_window = (empty(keys.shape, np.int32) for _ in range(3))
+    _read_nearness(nearness, keys)
+    _greatest_of_four(in_row, nearness, 1)
+    _greatest_of_four(in_window, in_row, side)
     texel_size = (view.camera.height or 0) / side
-    return ShadowMap(keys.view(np.float32), side, tuple(matrix.ravel().tolist()), texel_size)
+    tables = nearness.view(np.float32), in_window.view(np.float32)
+    return ShadowMap(*tables, side, tuple(matrix.ravel().tolist()), texel_size)
+
+
+@fused
+def _read_nearness(bits: Array, keys: Array) -> None:
+    for texel in each(keys):
+        put(bits, texel, nearness_of(take(keys, texel)).view(np.int32))
+
+
+@fused
+def _greatest_of_four(out: Array, table: Array, step: int) -> None:
+    for texel in each(out):
+        first, *others = (take(table, indices(texel) + n * step) for n in range(4))
+        put(out, texel, reduce(np.maximum, others, first))
 
 
 def visibility(shadow: ShadowMap, position: Vec, normal: Vec, is_wanted: Any) -> Any:
     """The share of the light that arrives: the mean of depth tests over a 3x3 texel square."""
-    x, y, nearness = transform(
-        shadow.matrix, position + normal * (_NORMAL_OFFSET * shadow.texel_size)
-    )
+    lifted = position + normal * (_NORMAL_OFFSET * shadow.texel_size)
+    x, y, nearness = transform(shadow.matrix, lifted)
+    corner = vec(x, y) - 1.5  # of the 4x4 texels that the square touches
+    column, row = map(nearest_int, np.floor(corner))
+    first, limit = row * shadow.side + column, np.maximum(nearness, 0) + 1e-4
     is_on_map = (x > 2) & (x < shadow.side - 2) & (y > 2) & (y < shadow.side - 2)
+    may_be_shaded = is_wanted & is_on_map & (take(shadow.nearest_in_window, first) >= limit)
 
     def filtered(keep: Carry) -> tuple[Any]:
-        corner = Vec(keep((x, y))) - 1.5
-        column, row = map(nearest_int, np.floor(corner))
-        weights_x, weights_y = ((1 - part, 1, 1, part) for part in fract(corner))
-        limit = np.maximum(keep(nearness), 0) + 1e-4
+        start, bound, (across, down) = keep((first, limit, corner))
+        weights_x, weights_y = ((1 - part, 1, 1, part) for part in (fract(across), fract(down)))
         rows = []
         for step in range(4):
-            stored = take_consecutive(shadow.halves, 2 * ((row + step) * shadow.side + column), 8)
-            pairs = zip(stored[1::2], weights_x, strict=True)
-            rows.append(sum(np.where(near < limit, w, np.float32(0)) for near, w in pairs))
+            stored = take_consecutive(shadow.nearness, start + step * shadow.side, 4)
+            pairs = zip(stored, weights_x, strict=True)
+            rows.append(sum(np.where(near < bound, w, np.float32(0)) for near, w in pairs))
         return (dot(rows, weights_y) * (1 / 9),)
 
-    return only_where(is_on_map & is_wanted, filtered, (np.float32(1),))[0]
+    return only_where(may_be_shaded, filtered, (np.float32(1),))[0]
