@@ -34,6 +34,9 @@ class Camera:
     far: float | None = None
 
     def __post_init__(self) -> None:
+        vars(self)["view"] = arguments.frozen(self.view, np.float64)
+        if [self.fov is None, self.height is None, self.intrinsics is None].count(False) != 1:
+            raise ValueError("wanted just one of fov, height and intrinsics; see Camera.look_at")
         if self.fov is not None:
             arguments.positive("fov", self.fov, below=180)
         if self.height is not None:

@@ -53,8 +53,13 @@ class Texture:
 
 
 def _rgba_image(image: Any) -> Array:
-    if hasattr(image, "convert"):
-        image = image.convert("RGBA")
+    if hasattr(image, "convert"):  # Pillow's own conversion clips 16-bit and float images
+        is_wide = image.mode.startswith(("I;16", "F"))
+        image = (
+            np.asarray(image) / (1 if image.mode == "F" else 65535)
+            if is_wide
+            else image.convert("RGBA")
+        )
     shapes = [("H", "W"), *(("H", "W", channels) for channels in (1, 2, 3, 4))]
     pixels = np.atleast_3d(arguments.numbers("image", image, *shapes))
     height, width, channels = pixels.shape

@@ -102,7 +102,8 @@ class Mesh:
             return None
         layouts = [(len(self.vertices),), (len(self.faces), 3)]
         shapes = [(*layout, width) for layout in layouts for width in widths]
-        return arguments.frozen(tidy(arguments.numbers(name, given, *shapes)), np.float32)
+        with np.errstate(over="ignore"):
+            return arguments.frozen(tidy(arguments.numbers(name, given, *shapes)), np.float32)
 
     @property
     def bounds(self) -> Array:

@@ -23,7 +23,7 @@ class Model:
     """A mesh with its model matrix.
 
     Args:
-        mesh: What to draw.
+        mesh: A `Mesh`, or a path, file, trimesh object or `(vertices, faces)` pair.
         transform: (4, 4) from the mesh's coordinates to the world's, or (I, 4, 4) for I instances.
         colors: (I, 3) an sRGB tint for each instance, or (3,) one for all, in 0-1 or 0-255.
         shading: Replaces the `shading` of `render` for this model.
@@ -37,14 +37,13 @@ class Model:
 
     def __init__(
         self,
-        mesh: Mesh,
+        mesh: Mesh | Any,
         transform: ArrayLike | None = None,
         *,
         colors: ArrayLike | None = None,
         shading: Shading | None = None,
     ) -> None:
-        if not isinstance(mesh, Mesh):
-            raise TypeError(f"mesh: wanted rl.Mesh, got {type(mesh).__name__}")
+        mesh = _mesh_of(mesh)
         transforms = _IDENTITY
         if transform is not None:
             given = arguments.numbers("transform", transform, (4, 4), ("I", 4, 4), finite=True)
@@ -101,9 +100,9 @@ def models_of(scene: SceneLike) -> list[Model]:
     if isinstance(scene, list | tuple) and not _is_vertices_and_faces(scene):
         models = [model for part in scene for model in models_of(part)]
     else:
-        models = [scene if isinstance(scene, Model) else Model(_mesh_of(scene))]
+        models = [scene if isinstance(scene, Model) else Model(scene)]
     if (count := sum(model.primitive_count for model in models)) > MAX_TRIANGLES:
-        raise ValueError(f"scene: wanted at most {MAX_TRIANGLES:,} triangles, got {count:,}")
+        raise ValueError(f"mesh: wanted at most {MAX_TRIANGLES:,} triangles, got {count:,}")
     return models
 
 
@@ -134,6 +133,6 @@ def _mesh_of(thing: Any) -> Mesh:
     if any(kind.__module__.startswith("trimesh") for kind in type(thing).__mro__):
         return formats.from_trimesh(thing)
     raise TypeError(
-        "scene: wanted a Mesh, Model, path, file, trimesh object, (vertices, faces) or a list of "
+        "mesh: wanted a Mesh, Model, path, file, trimesh object, (vertices, faces) or a list of "
         f"them, got {type(thing).__name__}"
     )

@@ -4,11 +4,12 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from . import vec
+from .fuser import indices
 
 BUILT_IN = ("unlit", "flat", "smooth")
 _PRELUDE = ("vec", "dot", "cross", "length", "normalize", "mix", "smoothstep", "fract")
@@ -38,6 +39,7 @@ class Shader:
 
     fragment: Callable[[Any], Any] | None = None
     vertex: Callable[[Any], Any] | None = None
+    _source: ClassVar[tuple[str | bytes, str] | None] = None
 
     @classmethod
     def from_source(cls, text: str | bytes, filename: str = "shader.py") -> "Shader":
@@ -48,10 +50,20 @@ class Shader:
         names = {"__name__": "shader", "np": np} | {name: getattr(vec, name) for name in _PRELUDE}
         with faults_of(filename):
             exec(compile(text, filename, "exec"), names)
-        fragment, vertex = names.get("fragment"), names.get("vertex")
-        if not (callable(fragment) or callable(vertex)):
+        functions: dict[str, Any] = {
+            name: thing for name, thing in names.items() if callable(thing)
+        }
+        fragment, vertex = functions.get("fragment"), functions.get("vertex")
+        if fragment is None and vertex is None:
             raise ShaderError("wanted a function called fragment or vertex, found none", filename)
-        return cls(fragment if callable(fragment) else None, vertex if callable(vertex) else None)
+        shader = cls(fragment, vertex)
+        vars(shader)["_source"] = text, filename
+        return shader
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._source:  # its functions are in no module, so they can't be pickled by name
+            return self.from_source, self._source
+        return Shader, (self.fragment, self.vertex)
 
 
 Shading = Literal["unlit", "flat", "smooth"] | Callable[[Any], Any] | Shader
@@ -67,14 +79,20 @@ def checked_shading(shading: Shading) -> Shading:
     return shading
 
 
+def padded(index: Any) -> Any:
+    """Elements for a shader, repeated if they are so few that they could pass for components."""
+    index = indices(index)
+    return np.resize(index, 5) if isinstance(index, np.ndarray) and len(index) < 5 else index
+
+
 def run(function: Callable[[Any], Any], inputs: Any, sizes: tuple[int, ...]) -> vec.Vec:
     """Call a shader and check that it gives one of `sizes` components."""
     result = function(inputs)
-    if isinstance(result, np.ndarray) and result.ndim == 2:
-        # Components may be rows or columns. With a few elements, only a single one can tell.
-        is_clear = max(result.shape) > max(sizes)
-        rows, columns = result.shape if is_clear else np.shape(function(inputs.first()))
-        result = tuple(result if (rows < columns) == is_clear else result.T)
+    if isinstance(result, np.ndarray) and result.ndim:
+        if len(result) in sizes:
+            result = tuple(result)
+        elif result.ndim == 2:
+            result = tuple(result.T)
     parts = vec.Vec(result if isinstance(result, tuple | list) else [result])
     if len(parts) not in sizes or any(p is None or isinstance(p, tuple | str) for p in parts):
         wanted = " or ".join(map(str, sizes))

@@ -12,9 +12,20 @@ from typing import Any
 import numpy as np
 
 
+def _lists_components(operand: Any, like: "Vec") -> bool:
+    """True for a tuple or list, and for a short array that can't hold a value for each element."""
+    if isinstance(operand, np.ndarray) and operand.shape == (len(like),):
+        if all(isinstance(part, np.float32) for part in like):  # the same for all elements
+            return bool(operand.dtype != np.float32)
+        shapes = (getattr(part, "shape", None) for part in like if not np.isscalar(part))
+        return any(shape not in ((), operand.shape) for shape in shapes)
+    return isinstance(operand, (tuple, list))
+
+
 def _componentwise(function: Callable[..., Any], *operands: Any, **options: Any) -> "Vec":
-    size = next(len(operand) for operand in operands if isinstance(operand, Vec))
-    columns = [part if isinstance(part, tuple | list) else (part,) * size for part in operands]
+    like = next(operand for operand in operands if isinstance(operand, Vec))
+    size = len(like)
+    columns = [part if _lists_components(part, like) else (part,) * size for part in operands]
     if any(len(column) != size for column in columns):
         raise ValueError(f"vectors of {' and '.join(str(len(c)) for c in columns)} components meet")
     return Vec(function(*parts, **options) for parts in zip(*columns, strict=True))

@@ -75,7 +75,7 @@ def test_pillow_both_ways():
 
 def test_trimesh_objects():
     ball = trimesh.creation.icosphere(3)
-    for scene in (ball, trimesh.Scene([ball])):
+    for scene in (ball, trimesh.Scene([ball]), rl.Model(ball)):
         frame = rl.render(scene, rl.Camera.look_at((0, 0, 4), (0, 0, 0)), 33, 33)
         assert frame.depth[16, 16] == pytest.approx(3, abs=0.01)
 
@@ -87,3 +87,17 @@ def test_kept_frames_and_their_views_are_never_overwritten():
     ]  # past the sandbox's room
     for azimuth in (0, 11, 23):
         np.testing.assert_array_equal(kept[azimuth], view(cube, azimuth, 1024).color[::2])
+
+
+@pytest.mark.parametrize(("level", "dtype"), [(13107, np.uint16), (0.2, np.float32)])
+def test_wide_pillow_images_keep_their_level(level, dtype):
+    assert rl.Texture(Image.fromarray(np.full((1, 1), level, dtype))).image.tolist() == [
+        [[51, 51, 51, 255]]
+    ]
+
+
+def test_a_late_shutdown_is_silent():
+    program = """
+import sys, rasterlab as rl
+sys.kept = [rl.render(rl.shapes.cube()), *sys.modules.values()]"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b""

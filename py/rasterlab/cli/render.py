@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
+from .. import fuser
+from ..arguments import Array
 from ..formats.writers import IMAGE_ENDINGS, encode_image
 from ..frame import Frame
 from . import maps, outputs
@@ -48,8 +50,15 @@ def run(options: Namespace) -> int:
         else outputs.format_of(path, None, maps.FORMATS)
         for name, path in paths.items()
     }
-    picture = open_subject(options).picture()
+    # Natively, compiling the kernels takes longer than numpy does over one ordinary picture.
+    is_large = options.width * options.height > 2_000_000 or options.scene or options.radiosity
+    with fuser.enabled(bool(is_large)):
+        return _write(open_subject(options).picture(), paths, formats, options)
 
+
+def _write(
+    picture: Frame | Array, paths: dict[str, str], formats: dict[str, str], options: Namespace
+) -> int:
     # All are encoded before any is written, so that a failure leaves no mix of old and new files.
     size = f"{options.width}x{options.height}"
     files = {}

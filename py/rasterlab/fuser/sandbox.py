@@ -4,6 +4,7 @@ WebAssembly can't see numpy's memory, so arrays are copied in and out around eac
 by `empty` already live inside, at the start of the memory, and are used in place.
 """
 
+import atexit
 import ctypes
 import math
 import threading
@@ -27,6 +28,14 @@ _MOST_INSTANCES = 256
 _config = wasmtime.Config()
 _config.parallel_compilation = False  # its thread pool would not survive a fork
 _engine = wasmtime.Engine(_config)
+_owners: weakref.WeakSet[Any] = weakref.WeakSet([_config, _engine])
+
+
+@atexit.register
+def _never_finalize() -> None:
+    """wasmtime's finalizers print errors if they run late in shutdown, so skip them."""
+    for owner in _owners:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(owner))
 
 
 class _Sandbox(threading.local):
@@ -37,6 +46,7 @@ class _Sandbox(threading.local):
 
     def _start_afresh(self) -> None:
         self.store = wasmtime.Store(_engine)
+        _owners.add(self.store)
         limits = wasmtime.Limits(_RESIDENT_BYTES // _PAGE_BYTES, None)
         self.memory = wasmtime.Memory(self.store, wasmtime.MemoryType(limits))
         self.size = _RESIDENT_BYTES
@@ -86,6 +96,7 @@ def empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
 @lru_cache(maxsize=_MOST_INSTANCES)
 def load(module_bytes: bytes) -> Run:
     module = wasmtime.Module(_engine, module_bytes)
+    _owners.add(module)
 
     def run(pack: Pack, arrays: Sequence[Array], is_written: Sequence[bool]) -> None:
         function = _sandbox.function(module)

@@ -22,12 +22,8 @@ class Vertex(Inputs):
         super().__init__(uniforms)
         self._tables, self._row = tables, row
 
-    def first(self) -> "Vertex":
-        """Just the first vertex."""
-        return Vertex(self._tables, slice(1), tuple(self.uniforms.items()))
-
     def _read(self, table: int) -> Vec:
-        return Vec(Vec(take_row(self._tables[table], self._row)) * 1)  # a copy, free to change
+        return Vec(take_row(self._tables[table], self._row))
 
     position = cached_property(lambda self: self._read(0))
     normal = cached_property(lambda self: self._read(1))
@@ -45,7 +41,7 @@ def deformed(mesh: Mesh, function: Callable[[Vertex], Any], uniforms: Uniforms) 
 
 @fused
 def _move(out: Array, tables: tuple[Array, ...], function: Any, uniforms: Uniforms) -> None:
-    for row in each(out):
+    for row in map(shader.padded, each(out)):
         put(out, row, shader.run(function, Vertex(tables, row, uniforms), (3,)))
 
 

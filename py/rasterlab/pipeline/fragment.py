@@ -54,8 +54,7 @@ class Fragment(Inputs):
 
     def __init__(self, surface: Surface, environment: Environment, label: Any, pixel: Any) -> None:
         super().__init__(environment.uniforms)
-        self.surface, self.environment = surface, environment
-        self.label, self.pixel = label, pixel
+        self.surface, self.environment, self.pixel = surface, environment, pixel
         # Neighbouring pixels mostly share a triangle, so its tables are read once per run of them.
         self._per_pixel: Carry = lambda value: value
         if pixel is not None:
@@ -67,10 +66,6 @@ class Fragment(Inputs):
             self._face = self._face - self._instance * length(surface.faces)
         ids = surface.paint.material_ids
         self._material = 0 if ids is None else take(ids, self._face)
-
-    def first(self) -> "Fragment":
-        """Just the first of these pixels."""
-        return Fragment(self.surface, self.environment, self.label[:1], self.pixel[:1])
 
     # Which triangle, and where on the screen
 

@@ -21,8 +21,8 @@ def picture_of(drawing: Drawing) -> Array:
     surfaces = [
         (g, mode, batch) for g, mode, batch in drawing.batches if is_solid or batch.point_size
     ]
-    opaque = [(g, mode, batch) for g, mode, batch in surfaces if mode != "blend"]
-    blended = [(g, mode, batch) for g, mode, batch in surfaces if mode == "blend"]
+    opaque: list[Batch] = [(g, mode, batch) for g, mode, batch in surfaces if mode != "blend"]
+    blended: list[Batch] = [(g, mode, batch) for g, mode, batch in surfaces if mode == "blend"]
     samples: list[Array] = []
 
     for position in SAMPLE_PATTERNS[options.samples]:
@@ -90,9 +90,9 @@ def _blend(
             message = f"transparent surfaces behind the first {count} at a pixel were left out"
             warnings.warn(message, stacklevel=4)
             break
-        drawing.is_empty = False
         drawing.shade(layer_colors, layer, batches, drawing.environment, has_alpha=True)
         composite.add_layer_behind(glass, layer, layer_colors)
+    drawing.is_empty = drawing.is_empty and not depth.is_anything_drawn(glass.a)
     composite.lay_glass_over(colors, glass)
 
 

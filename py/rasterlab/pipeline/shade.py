@@ -52,7 +52,8 @@ def shade(
     function: FragmentShader,
     has_alpha: bool,
 ) -> None:
-    for label, pixel in visible_pixels(keys, pixels, surface):
+    for found in visible_pixels(keys, pixels, surface):
+        label, pixel = map(shader.padded, found)
         put(
             colors, pixel, _color(Fragment(surface, environment, label, pixel), function, has_alpha)
         )

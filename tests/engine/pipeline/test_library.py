@@ -59,7 +59,7 @@ def test_paths_and_files(tmp_path):
         (lambda: rl.Mesh(VERTICES, FACES, uvs=np.zeros((7, 2))), r"uvs: .*\(8, 2\).* got \(7, 2\)"),
         (lambda: rl.Mesh("cube.obj"), "vertices: wanted real numbers"),
         (lambda: rl.Model(CUBE, rl.translate((1, 2, 3)).T), "transposed"),
-        (lambda: rl.render(42), "scene: wanted a Mesh.* got int"),
+        (lambda: rl.render(42), "mesh: wanted a Mesh.* got int"),
         (lambda: rl.render(CUBE, 640), "camera: wanted rl.Camera"),
         (lambda: rl.render(CUBE, width=0), "width: .* got 0"),
         (lambda: rl.render(CUBE, width=16000, height=16000), "at most 67,108,864 pixels"),
@@ -101,11 +101,14 @@ def looking(eye, target, **lens):
         (CUBE, looking((0, 0, 1e5), (0, 0, 0)), "smaller than a pixel"),
         (square(), {**looking((0, 0, -5), (0, 0, 0)), "cull": True}, "culled"),
         (square(materials=rl.Material(opacity=0, alpha_mode="mask")), {}, "transparent"),
+        (square(materials=rl.Material(opacity=0)), {}, "transparent"),
     ],
 )
 def test_an_empty_picture_says_why(scene, options, reason):
     with pytest.warns(rl.EmptyPictureWarning, match=reason):
-        assert not rl.render(scene, width=16, height=16, **options).mask.any()
+        assert (
+            rl.render(scene, width=16, height=16, background="white", **options).color == 255
+        ).all()
 
 
 @pytest.mark.parametrize("size", [(60, 20), (20, 60)])

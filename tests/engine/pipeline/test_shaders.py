@@ -1,5 +1,7 @@
 """Shaders that users write."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from geometry import FRONT, quiet_render, square
 from rasterlab import shapes
 
 pytestmark = pytest.mark.usefixtures("either_path")
+ORANGE = np.array([1, 0.2, 0])
 
 
 def test_inputs_are_the_pixel_s_own():
@@ -74,7 +77,7 @@ def test_changing_an_input_in_place_harms_nothing_else():
         ("def half(x):\n    return x / y\ndef fragment(f):\n    return half(f.x)", 2, "'y'"),
         ("def fragment(f):\n    f.x", 1, "not a number"),
         ("def vertex(v):\n    return v.uv", 1, "3 components, got 2"),
-        ("def fragment(f):\n    return f.uv * np.array([1, 0])", 2, r"vec\(x, y, z\)"),
+        ("def fragment(f):\n    return np.where(f.x > 1, (1, 0, 0), 0)", 2, r"vec\(x, y, z\)"),
         ("x = 1", None, "fragment or vertex"),
     ],
 )
@@ -90,3 +93,18 @@ def test_dot_products_with_a_numpy_vector(product):
         square(), FRONT, 4, 4, lambda f: product(f.normal, np.array([0, 0.9, 0.2]))
     )
     assert (frame.color[..., :3] == 51).all()
+
+
+@pytest.mark.parametrize("width", [1, 3, 4, 9])
+@pytest.mark.parametrize(
+    "fragment", [lambda f: ORANGE, lambda f: ORANGE * f.color, lambda f: f.color * ORANGE]
+)
+def test_numpy_vectors_are_constants(fragment, width):
+    for paint in ({"colors": np.ones((4, 3))}, {"materials": rl.Material("white")}):
+        strip = rl.Model(square(**paint), rl.scale((9, 1, 1)))
+        assert (quiet_render(strip, FRONT, width, 1, fragment).color == (255, 51, 0, 255)).all()
+
+
+def test_a_shader_from_source_pickles():
+    shader = pickle.loads(pickle.dumps(rl.Shader.from_source("def fragment(f): return 0.2")))
+    assert quiet_render(square(), FRONT, 1, 1, shader).color.tolist() == [[[51, 51, 51, 255]]]
