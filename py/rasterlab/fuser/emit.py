@@ -48,10 +48,13 @@ def _code_of(entry: Node | Block, graph: Graph) -> Code:
     head = [item for part in entry.body if part is not last for item in _code_of(part, graph)]
     if last is None:
         return (*opening, *head, *closing)
-    steps = [code for part in last.body if (code := _code_of(part, graph))]
-    return fission.in_passes(
-        graph, entry, (opening, tuple(head), closing), _resolved(last.opening), steps
-    )
+    steps = [
+        fission.Step(code, isinstance(part, Block) and part.kind == "changed")
+        for part in last.body
+        if (code := _code_of(part, graph))
+    ]
+    parts = opening, tuple(head), closing
+    return tuple(fission.in_passes(graph, entry, parts, _resolved(last.opening), steps))
 
 
 def _resolved(code: Code) -> Code:

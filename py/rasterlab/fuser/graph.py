@@ -15,7 +15,7 @@ from . import wasm
 LANES = 4
 VECTOR_BYTES = 16
 
-Kind = Literal["function", "count", "lanes", "if"]
+Kind = Literal["function", "count", "lanes", "if", "changed"]
 
 
 class Untraceable(Exception):

@@ -72,7 +72,7 @@ def if_changed(index: Value) -> tuple[Value, Callable[[Value], Value]]:
     Returns the index inside the block, and a function that brings values out of it.
     """
     graph = current()
-    outer, block = graph.innermost, graph.block("if")
+    outer, block = graph.innermost, graph.block("changed")
     now = index.lanes.vectors[0]
     previous, has_run = graph.variable(V128, block), graph.variable(I32, block)
     differs = (now, previous, SIMD["v128.xor"], SIMD["v128.any_true"])

@@ -71,6 +71,7 @@ SIMD = {
     for shape, opcodes in _SIMD_OPCODES.items()
     for name, opcode in opcodes.items()
 }
+VECTOR_LOADS = tuple(code for name, code in SIMD.items() if "load" in name)
 VECTOR_STORES = tuple(code for name, code in SIMD.items() if "store" in name)
 
 

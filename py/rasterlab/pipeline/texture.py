@@ -32,6 +32,8 @@ class Atlas(NamedTuple):
     wraps: tuple[str, ...]
     """The wrap modes in use."""
     filter: str
+    moves_uv: bool
+    """Whether any image has a scale or an offset."""
 
 
 class Image(NamedTuple):
@@ -81,6 +83,7 @@ def atlas_of(textures: Sequence[Texture], filter: Filter) -> Atlas:
         np.array(images, np.float32),
         wraps,
         filter,
+        any((t.scale, t.offset) != ((1, 1), (0, 0)) for t in textures),
     )
 
 
@@ -111,8 +114,9 @@ def mip_level(image: Image, uv_per_x: Vec, uv_per_y: Vec) -> Any:
 
 def sample(atlas: Atlas, image: Image, uv: Vec, level: Any, channels: int) -> Vec:
     """The first `channels` of RGBA in 0-1. `level` is used by the trilinear filter alone."""
-    u = _wrapped(uv.x * image.scale_u + image.offset_u, image.wrap_u, atlas.wraps)
-    v = _wrapped(uv.y * image.scale_v + image.offset_v, image.wrap_v, atlas.wraps)
+    if atlas.moves_uv:
+        uv = uv * (image.scale_u, image.scale_v) + (image.offset_u, image.offset_v)
+    u, v = _wrapped(uv.x, image.wrap_u, atlas.wraps), _wrapped(uv.y, image.wrap_v, atlas.wraps)
     lookup = partial(_nearest if atlas.filter == "nearest" else _bilinear, atlas, channels)
     if atlas.filter != "trilinear":
         return from_bytes(lookup(nearest_int(image.first_level), u, v))
