@@ -12,6 +12,7 @@ from ..material import Material
 from ..mesh import CLAY
 from .mtl_maps import read_maps
 from .numerals import read_rows
+from .pbr import srgb_of
 from .source import Source, read_file
 from .text import JOINED, tidy_lines
 from .wavefront import join_continued_lines, readings, without_comment
@@ -35,6 +36,10 @@ class Finish:
         # Exporters write Kd 0 0 0 when the colour comes from elsewhere.
         if color is None or (is_painted and not any(color)):
             color = (1, 1, 1) if is_painted else CLAY.color
+        # Only metals tint their highlights. With nothing to mirror, one would be drawn black.
+        specular = self._color("ks")
+        if specular and len(set(specular)) > 1 and not any(color):
+            color = tuple(srgb_of(specular).tolist())
         is_matte = self._number("illum", 2) < 2
         # Ke scales map_Ke, so alone it would make the whole surface glow.
         glow = None if "map_ke" in self.lines else self._color("ke", is_light=True)
@@ -43,7 +48,7 @@ class Finish:
         opacity = self._number("d", 1 - transparency if transparency < 1 else 1)
         return Material(
             color,
-            specular=0 if is_matte else self._color("ks") or CLAY.specular,
+            specular=0 if is_matte else specular or CLAY.specular,
             shininess=max(self._number("ns", CLAY.shininess), 1),
             emission=glow or 0,
             opacity=min(opacity, 1),

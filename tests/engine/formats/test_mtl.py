@@ -37,6 +37,11 @@ def test_an_unreadable_value_is_named(material):
         assert material("Kd spectral sun.rfl").color == pytest.approx(CLAY.color)
 
 
+def test_a_black_metal_shows_its_tint_and_black_plastic_stays_black(material):
+    assert material("Kd 0 0 0\nKs 1 0.214 0").color == pytest.approx((1, 0.5, 0), abs=1e-3)
+    assert material("Kd 0 0 0\nKs 0.5 0.5 0.5").color == (0, 0, 0)
+
+
 def test_a_texture_shows_through_black_and_takes_options(material, image):
     lines = "Kd 0 0 0\nmap_Kd -clamp on -s 2 0,5 1 -o -.25 -mm 0 1 2 old #1.png # worn"
     paint = material(lines, {"2 old #1.png": image(RED), "old #1.png": image(RED)})
