@@ -4,7 +4,7 @@
     clip        cut the triangles that cross the near plane, the far plane or the guard band
     setup       drop what can't be seen: outside the frustum, facing away, without area
     fill        the pixels that each triangle covers
-    depth       keep the nearest at each pixel
+    depth       keep the nearest at each pixel; `alpha` does so for surfaces with holes
     fragment    perspective-correct attributes there (`surface`, `normals` and `texture` feed it)
     lighting    Blinn-Phong, with `shadow` maps
     shade       one colour for each visible pixel; `ground` and `lines` add to it

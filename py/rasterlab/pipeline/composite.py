@@ -9,12 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..arguments import Array
-from ..fuser import each, empty, fused, only, put, scatter_max, take
+from ..fuser import each, empty, fused, only, put, take
 from ..vec import Vec
 from .color import packed, to_linear, to_srgb, unpacked
-from .depth import key_of
-from .fill import Fill, fragments
-from .setup import Triangles
 
 _OPAQUE_ENOUGH = 1 - 1 / 2048
 _REPEAT = 1
@@ -30,15 +27,6 @@ def premultiplied(pixel: Any) -> Vec:
 def as_pixel(color: Vec) -> Any:
     """The inverse of `premultiplied`."""
     return packed((*to_srgb(color.rgb / (color.a + 1e-30)), color.a))
-
-
-@fused
-def peel(layer: Array, batch: Triangles, fill: Fill, in_front: Array, opaque: Array) -> None:
-    """Keep the nearest fragment behind the layer `in_front` that no opaque surface hides."""
-    for found in fragments(batch, fill):
-        key = key_of(found)
-        is_next = (key < take(in_front, found.pixel)) & (key > take(opaque, found.pixel))
-        scatter_max(layer, found.pixel, np.where(is_next, key, 0))
 
 
 @fused

@@ -13,7 +13,7 @@ from ..material import ALPHA_MODES, AlphaMode
 from ..model import Model, bounds_of
 from ..shader import Shader, faults_of
 from ..vec import Vec, vec
-from . import depth, shade, shadow
+from . import alpha, depth, shade, shadow
 from .deform import deformed
 from .fill import Fill
 from .fragment import Environment, Surface
@@ -74,10 +74,12 @@ class Drawing:
         """Fill the batches. Those of the modes `cut_out` have holes where their alpha is low."""
         keys = depth.empty_keys(fill.viewport)
         for geometry, alpha_mode, batch in batches:
-            if alpha_mode in cut_out:
-                surface = self.surface(geometry, "unlit")
+            if alpha_mode != "opaque":
+                surface, cuts_out = self.surface(geometry, "unlit"), alpha_mode in cut_out
                 at_sample = environment._replace(viewport=fill.viewport)
-                shade.keep_nearest_solid(keys, batch, fill, depth_test, surface, at_sample)
+                alpha.keep_nearest_present(
+                    keys, batch, fill, depth_test, surface, at_sample, cuts_out
+                )
             else:
                 depth.keep_nearest(keys, batch, fill, depth_test)
         return keys

@@ -8,7 +8,7 @@ from ..arguments import Array
 from ..fuser import empty, zeros
 from ..limits import MAX_TRANSPARENT_LAYERS
 from ..vec import Vec
-from . import composite, depth, ground, lines, shade
+from . import alpha, composite, depth, ground, lines, shade
 from .draw import Batch, Drawing
 from .fill import Fill
 from .view import SAMPLE_PATTERNS, Viewport
@@ -82,17 +82,18 @@ def _blend(
     layer = np.full_like(opaque, np.iinfo(np.int64).max)
     for count in range(MAX_TRANSPARENT_LAYERS + 1):
         in_front, layer = layer, depth.empty_keys(fill.viewport)
-        for _, _, batch in batches:
-            composite.peel(layer, batch, fill, in_front, opaque)
+        for geometry, _, batch in batches:
+            surface = drawing.surface(geometry, "unlit")
+            alpha.peel(layer, batch, fill, in_front, opaque, surface, drawing.environment)
         if not depth.is_anything_drawn(layer):
             break
         if count == MAX_TRANSPARENT_LAYERS:
             message = f"transparent surfaces behind the first {count} at a pixel were left out"
             warnings.warn(message, stacklevel=4)
             break
+        drawing.is_empty = False
         drawing.shade(layer_colors, layer, batches, drawing.environment, has_alpha=True)
         composite.add_layer_behind(glass, layer, layer_colors)
-    drawing.is_empty = drawing.is_empty and not depth.is_anything_drawn(glass.a)
     composite.lay_glass_over(colors, glass)
 
 

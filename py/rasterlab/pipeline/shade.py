@@ -7,12 +7,10 @@ import numpy as np
 
 from .. import shader
 from ..arguments import RGBA, Array
-from ..fuser import each, empty, fused, indices, length, only, put, runs, scatter_max, take
+from ..fuser import each, empty, fused, indices, length, only, put, runs, take
 from .color import packed, pixel_of
-from .depth import key_of, label_of
-from .fill import Fill, fragments
+from .depth import label_of
 from .fragment import Environment, Fragment, Surface
-from .setup import Triangles
 
 FragmentShader = Callable[[Fragment], Any]
 
@@ -117,19 +115,3 @@ def _paint_by_label(colors: Array, keys: Array, palette: Array) -> None:
 def clear(colors: Array, color: int) -> None:
     for pixel in each(colors):
         put(colors, pixel, color)
-
-
-@fused
-def keep_nearest_solid(
-    keys: Array,
-    batch: Triangles,
-    fill: Fill,
-    depth_test: bool,
-    surface: Surface,
-    environment: Environment,
-) -> None:
-    """The depth stage for cut-outs, which must know a fragment's alpha before it may win."""
-    for found in fragments(batch, fill):
-        fragment = Fragment(surface, environment, found.label, found.pixel)
-        is_solid = fragment.alpha >= fragment.finish.alpha_cutoff
-        scatter_max(keys, found.pixel, np.where(is_solid, key_of(found, depth_test), 0))

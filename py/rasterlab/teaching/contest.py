@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arguments import Array
+from ..pipeline.alpha import is_present
 from ..pipeline.draw import Batch, Drawing
 from ..pipeline.fill import Fill, Fragments, fragments
-from ..pipeline.fragment import Fragment
 from ..pipeline.setup import Triangles, drawable
 from ..pipeline.view import SUBPIXELS
 
@@ -52,8 +52,9 @@ def entrants(drawing: Drawing, pixel: int | None = None) -> Iterator[Entrants]:
                 row = found.label[kept] >> 1
                 found = Fragments(found.pixel[kept], labels[row], found.nearness[kept])
                 is_solid = np.ones(len(row), bool)
-                if alpha_mode == "mask":
+                if alpha_mode != "opaque":
                     surface = drawing.surface(geometry, "unlit")
-                    f = Fragment(surface, drawing.environment, found.label, found.pixel)
-                    is_solid &= f.alpha >= f.finish.alpha_cutoff
+                    is_solid &= is_present(
+                        found, surface, drawing.environment, alpha_mode == "mask"
+                    )
                 yield Entrants(batch, found, corners[row], is_solid)

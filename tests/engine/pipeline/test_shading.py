@@ -235,3 +235,11 @@ def test_samples_change_only_the_pixels_on_an_edge():
     one, four = (rgb(scene, FRONT, 20, 20, samples=n) for n in (1, 4))
     np.testing.assert_allclose(one[3:-3, 3:-3], four[3:-3, 3:-3], atol=1)
     assert (one[2, 3:-3] != four[2, 3:-3]).any()
+
+
+def test_wholly_clear_texels_are_no_surface_and_no_layer():
+    leaves = rl.Model(painted(1, opacity_map=[[0, 255]], alpha_mode="blend"), [np.eye(4)] * 99)
+    scene = [leaves, painted(color="blue", opacity=0.999)]
+    frame = quiet_render(scene, FRONT, 8, 8, "unlit", filter="nearest")
+    assert frame.color[0, [1, 6], :3].tolist() == [[0, 0, 255], [255, 255, 255]]
+    assert frame.object_id[0, [1, 6]].tolist() == [99, 0]
