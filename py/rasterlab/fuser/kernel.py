@@ -75,9 +75,13 @@ def is_active() -> bool:
     return _is_enabled.get() and runtime.is_available()
 
 
+def _is_sandboxed() -> bool:
+    return not runtime.IN_PYODIDE and is_active()
+
+
 def empty(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """`np.empty` for an array that kernels will work on, placed where they reach it quickest."""
-    if runtime.IN_PYODIDE or not is_active():
+    if not _is_sandboxed():
         return np.empty(shape, dtype)
     from . import sandbox
 
@@ -86,8 +90,10 @@ def empty(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
 
 def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """`np.zeros`, placed as by `empty`."""
+    if not _is_sandboxed():
+        return np.zeros(shape, dtype)
     array = empty(shape, dtype)
-    array.view(np.uint8).fill(0)  # by bytes, which Pyodide does in bulk
+    array.view(np.uint8).fill(0)
     return array
 
 

@@ -6,6 +6,7 @@ enters an inner loop only through that loop's `Carry`, and an array that a kerne
 only at the index being written.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -18,7 +19,12 @@ from .graph import tracing
 from .memory import Table
 from .value import Value
 
-CHUNK = 1 << 15
+CHUNK = 1 << 16
+
+if sys.platform == "linux":
+    # glibc keeps freed memory up to twice the largest block that it has taken back. Without this
+    # untouched one, it returns each frame's buffers to the system, and page faults double the time.
+    np.empty(30 << 20, np.uint8)
 
 Held = TypeVar("Held")
 Index = Any
@@ -172,7 +178,7 @@ def scatter_add(table: Any, index: Index, value: Any) -> None:
 def _within(table: Array, index: Index, value: Any) -> tuple[Index, Any]:
     if isinstance(index, slice):
         return index, value
-    if index.min() < 0 or index.max() >= len(table):
+    if index.view(f"u{index.itemsize}").max() >= len(table):  # unsigned, a negative one is huge
         is_inside = (index >= 0) & (index < len(table))
         return index[is_inside], _carry(lambda part: part[is_inside])(value)
     return index.astype(np.intp), value

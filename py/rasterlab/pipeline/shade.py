@@ -107,8 +107,8 @@ def _shade_faces(
 def _paint_by_label(colors: Array, keys: Array, palette: Array) -> None:
     """Give each pixel its triangle's colour. Labels past the palette's end get its last entry."""
     for pixel in each(colors):
-        label, per_pixel = runs(label_of(take(keys, pixel)))
-        put(colors, pixel, per_pixel(take(palette, label)))
+        low_half, per_pixel = runs(take(keys, pixel).astype(np.int32))
+        put(colors, pixel, per_pixel(take(palette, label_of(low_half))))
 
 
 @fused
