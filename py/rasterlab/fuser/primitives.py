@@ -120,7 +120,8 @@ def runs(index: Any) -> tuple[Any, Carry]:
     if isinstance(index, Value):
         inside, bring_out = loops.if_changed(index)
         return inside, _carry(bring_out)
-    is_boundary = np.ones(len(index) + 1, bool)
+    is_boundary = np.empty(len(index) + 1, bool)
+    is_boundary[0] = is_boundary[-1] = True
     np.not_equal(index[1:], index[:-1], out=is_boundary[1:-1])
     boundaries = np.flatnonzero(is_boundary)
     lengths = boundaries[1:] - boundaries[:-1]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments import Array
-from ..fuser import each, empty, fused, only, put, take
+from ..fuser import each, fused, only, put, take
 from ..vec import Vec
 from .color import packed, to_linear, to_srgb, unpacked
 
@@ -48,25 +48,19 @@ def lay_glass_over(colors: Array, glass: Vec) -> None:
             put(colors, keep(pixel), as_pixel(_over(glass, colors, keep(pixel))))
 
 
-def without_repeats(keys: Array, first_keys: Array) -> Array:
-    """A later sample's keys, with a mark where it sees the same as the first sample does."""
-    fresh = empty(keys.shape, np.int64)
-    _mark_repeats(fresh, keys, first_keys)
-    return fresh
-
-
 @fused
-def _mark_repeats(fresh: Array, keys: Array, first_keys: Array) -> None:
+def mark_repeats(keys: Array, first_keys: Array) -> None:
+    """Mark where a later sample sees the same as the first does, so that it is not shaded again."""
     for pixel in each(keys):
         key = take(keys, pixel)
         is_repeat = key.astype(np.int32) == take(first_keys, pixel).astype(np.int32)
-        put(fresh, pixel, np.where(is_repeat, _REPEAT, key))
+        put(keys, pixel, np.where(is_repeat, _REPEAT, key))
 
 
 @fused
-def copy_repeats(colors: Array, fresh: Array, first_colors: Array) -> None:
+def copy_repeats(colors: Array, marked: Array, first_colors: Array) -> None:
     for pixel in each(colors):
-        is_repeat = take(fresh, pixel) == _REPEAT
+        is_repeat = take(marked, pixel) == _REPEAT
         put(colors, pixel, np.where(is_repeat, take(first_colors, pixel), take(colors, pixel)))
 
 

@@ -25,7 +25,10 @@ def empty_keys(viewport: Viewport) -> Array:
 def key_of(found: Fragments, depth_test: bool = True) -> Any:
     """Without the depth test, whichever triangle is drawn last wins."""
     priority = np.maximum(found.nearness.view(np.int32), 0) if depth_test else found.label
-    return priority.astype(np.int64) << 32 | (_LAST_LABEL - found.label).astype(np.int64)
+    key = priority.astype(np.int64)
+    key <<= 32  # in place, as this is numpy's hottest line
+    key |= _LAST_LABEL - found.label
+    return key
 
 
 def label_of(key: Any) -> Any:

@@ -36,9 +36,10 @@ def picture_of(drawing: Drawing) -> Array:
             first_keys = keys
             first_colors = colors.copy() if blended or options.wireframe else colors
         else:  # samples are shaded at the pixel's centre, so two on one triangle have one colour
-            fresh = composite.without_repeats(keys, first_keys)
-            colors = _shade_opaque(drawing, fresh, opaque)
-            composite.copy_repeats(colors, fresh, first_colors)
+            marked = keys.copy() if blended else keys
+            composite.mark_repeats(marked, first_keys)
+            colors = _shade_opaque(drawing, marked, opaque)
+            composite.copy_repeats(colors, marked, first_colors)
         drawing.lap("shade")
 
         if blended:

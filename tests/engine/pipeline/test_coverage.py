@@ -181,4 +181,4 @@ def test_memory_is_bounded_under_heavy_overdraw():
         return most
 
     with fuser.enabled(False):  # fused loops store no fragments at all
-        assert peak(1000) < 1.5 * peak(300) < 16e6
+        assert peak(2200) < 1.1 * peak(1100) < 16e6  # both have more rows than two chunks hold
