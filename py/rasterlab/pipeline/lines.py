@@ -77,7 +77,8 @@ def _ink_line(ink: Array, a: Corner, b: Corner, viewport: Viewport, hiders: Arra
             is_seen = (side >= 0) & (side < of_line(limits[1]))
             if hiders is not None:
                 is_seen = is_seen & (nearness * 1.00001 + 1e-6 >= nearness_of(take(hiders, pixel)))
-            scatter_max(ink, pixel, np.where(is_seen, coverage, 0))
+            for keep in only(is_seen):
+                scatter_max(ink, *keep((pixel, coverage)))
 
 
 @fused

@@ -28,13 +28,14 @@ def picture_of(drawing: Drawing) -> Array:
     for position in SAMPLE_PATTERNS[options.samples]:
         fill = Fill(Viewport(options.width, options.height, *position), options.cull)
         keys = drawing.z_buffer(opaque, fill, drawing.environment, depth_test=options.depth_test)
-        drawing.is_empty = drawing.is_empty and not depth.is_anything_drawn(keys)
+        drawing.is_empty = drawing.is_empty and not (opaque and depth.is_anything_drawn(keys))
         drawing.lap("fill")
 
         if not samples:
             colors = _shade_opaque(drawing, keys, opaque)
             first_keys = keys
-            first_colors = colors.copy() if blended or options.wireframe else colors
+            is_painted_over = options.samples > 1 and (blended or options.wireframe)
+            first_colors = colors.copy() if is_painted_over else colors
         else:  # samples are shaded at the pixel's centre, so two on one triangle have one colour
             marked = keys.copy() if blended else keys
             composite.mark_repeats(marked, first_keys)
