@@ -110,6 +110,21 @@ def test_ctrl_c_is_clean(command):
     assert {pixels(path).shape[1] for path in Path("out").iterdir()} == {900}
 
 
+def test_ctrl_c_inside_a_finalizer_still_stops(monkeypatch, capsys):
+    class Interrupted:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    def work(_):
+        Interrupted()
+        for _ in range(500):
+            time.sleep(0.01)
+        return 0
+
+    monkeypatch.setattr("rasterlab.cli.scenes.run", work)
+    assert (run("scenes"), capsys.readouterr().err) == (130, "rasterlab: interrupted\n")
+
+
 def test_an_escaped_space_is_no_frame_number():
     assert run("turntable box.obj -o my%20dog.gif --frames 2 --width 16 --height 16") == 0
     assert Image.open("my%20dog.gif").n_frames == 2

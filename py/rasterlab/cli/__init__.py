@@ -1,12 +1,12 @@
 """The `rasterlab` command. A subcommand is a module with `declare(parser)` and `run(options)`."""
 
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Sequence
 
 from . import info, render, scenes, thumbnails, turntable
+from .interrupts import unwinding_on_signals
 from .messages import EXPECTED_ERRORS, describe, say
 from .parsing import Parser, ShowVersion, UsageError
 
@@ -28,11 +28,9 @@ rasterlab render --help
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line. Returns 0, or 1 for a failure, 2 for bad arguments, 130 for Ctrl-C."""
-    # Being terminated unwinds as Ctrl-C does, so that no draft file or worker is left behind.
-    former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         options = build_parser().parse_args(argv)
-        with warnings.catch_warnings():
+        with unwinding_on_signals(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: say(f"warning: {message}")
             status: int = COMMANDS[options.command].run(options)
         sys.stdout.flush()
@@ -47,8 +45,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except EXPECTED_ERRORS as error:
         say(f"error: {describe(error)}")
         return 2 if isinstance(error, UsageError) else 1
-    finally:
-        signal.signal(signal.SIGTERM, former_handler)
 
 
 def build_parser() -> Parser:
