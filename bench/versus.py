@@ -11,9 +11,10 @@ import numpy as np
 from cases import Case
 
 import rasterlab as rl
-from rasterlab import fuser, light
+from rasterlab import fuser
 from rasterlab.pipeline.color import to_linear
 from rasterlab.pipeline.normals import corner_normals, face_normals, per_corner
+from rasterlab.world import light
 
 ROUNDS, ROUND_SECONDS = 5, 0.06
 LEAST_AGREEMENT = 0.99

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from rasterlab.playground.session import Session
-from rasterlab.teaching.live_shader import INPUTS
+from rasterlab.playground.teaching.live_shader import INPUTS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ("starter", "toon", "normals", "checker", "rim_light", "waves", "marble")

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 import rasterlab as rl
-from rasterlab.arguments import Array
+from rasterlab.core.arguments import Array
 from rasterlab.scenes import create, gallery
 from rasterlab.scenes.still import render_scene
 

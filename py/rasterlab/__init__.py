@@ -7,18 +7,18 @@ frame.save("model.png")  # and frame.depth, frame.mask, ...
 
 import importlib
 
-from .camera import Camera
+from .api.frame import Frame
+from .api.rendering import EmptyPictureWarning, render
+from .core.matrices import rotate, scale, translate
 from .formats import LoadError, LoadWarning, from_trimesh, load
-from .frame import Frame
-from .light import DirectionalLight, PointLight
-from .material import Material, Texture
-from .matrices import rotate, scale, translate
-from .mesh import Mesh
-from .model import Model
 from .pipeline.deform import Vertex
 from .pipeline.fragment import Fragment
-from .rendering import EmptyPictureWarning, render
-from .shader import Shader, ShaderError
+from .world.camera import Camera
+from .world.light import DirectionalLight, PointLight
+from .world.material import Material, Texture
+from .world.mesh import Mesh
+from .world.model import Model
+from .world.shader import Shader, ShaderError
 
 
 def __getattr__(name: str) -> object:

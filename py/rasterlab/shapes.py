@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Array
-from .mesh import Mesh
+from .core.arguments import Array
+from .world.mesh import Mesh
 
 TURN = 2 * np.pi
 

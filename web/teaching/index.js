@@ -1,4 +1,4 @@
-// The parts of the page that look inside the pipeline. Each lays out what `rasterlab.teaching` reports.
+// The parts of the page that look inside the pipeline. Each lays out what `rasterlab.playground.teaching` reports.
 import { setUpGuide } from "./guide.js";
 import { setUpInspector } from "./inspector.js";
 import { Shaders } from "./shaders.js";

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..formats.errors import printable
-from ..material import Material
-from ..mesh import CLAY, Mesh
+from ..world.material import Material
+from ..world.mesh import CLAY, Mesh
 from .messages import say
 from .options import declare_folders
 from .subjects import load_model

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from ..arguments import Array
+from ..api.frame import Frame
+from ..core.arguments import Array
 from ..formats.writers import encode_png
-from ..frame import Frame
 
 NAMES = ("depth", "mask", "normals")
 FORMATS = {"npy": "npy", "png": "png"}

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
-from ..limits import MAX_IMAGE_SIDE
+from ..core.limits import MAX_IMAGE_SIDE
 from .parsing import COLOR, FINITE, POSITIVE, checked, number, whole
 
 MODES: dict[str, dict[str, Any]] = {

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from .. import arguments
+from ..core import arguments
 
 
 class UsageError(ValueError):

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from .. import fuser
-from ..arguments import Array
+from ..api.frame import Frame
+from ..core.arguments import Array
 from ..formats.writers import IMAGE_ENDINGS, encode_image
-from ..frame import Frame
 from . import maps, outputs
 from .options import declare_picture, declare_subject, declare_view
 from .parsing import POSITIVE, UsageError

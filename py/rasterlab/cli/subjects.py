@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import Frame, Mesh, Shader, load, render
-from ..arguments import Array
+from ..core.arguments import Array
+from ..core.limits import MAX_IMAGE_PIXELS
 from ..formats.source import read_file
 from ..formats.text import decode
-from ..limits import MAX_IMAGE_PIXELS
 from ..scenes import SCENES, create
 from ..scenes.base import Scene, SolidScene
 from ..scenes.still import render_scene

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..formats.writers import IMAGE_ENDINGS, encode_image
 from . import outputs
 from .options import declare_picture, declare_subject, declare_view

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 
 _RELIEF = 0.01
 """How far white stands above black in a height map, as a fraction of the image's width."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from ..limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES
+from ..core.limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES
 from .companions import entries_below
 from .errors import LoadError
 from .text import decode

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from ..limits import MAX_ZIP_ENTRIES
+from ..core.limits import MAX_ZIP_ENTRIES
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
 """Where downloads keep images when these lie beside the model's folder rather than in it."""

@@ -7,9 +7,9 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material
-from ..mesh import Mesh
+from ..core.arguments import Array
+from ..world.material import Material
+from ..world.mesh import Mesh
 from .errors import LoadError
 from .gltf_document import Document, Json
 from .gltf_materials import UvSet, read_material

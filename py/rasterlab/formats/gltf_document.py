@@ -8,7 +8,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .companions import path_parts
 from .errors import LoadError
 from .source import Source, read_file

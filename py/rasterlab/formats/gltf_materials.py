@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material, Texture, Wrap
-from ..mesh import CLAY
+from ..core.arguments import Array
+from ..world.material import Material, Texture, Wrap
+from ..world.mesh import CLAY
 from .bumps import scaled_normal_map
 from .gltf_document import Document, Json
 from .pbr import alpha_arguments, highlight, srgb_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .gltf_document import Document, Json
 
 

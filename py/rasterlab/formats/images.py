@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arguments import Array
-from ..limits import MAX_TEXTURE_SIDE
+from ..core.arguments import Array
+from ..core.limits import MAX_TEXTURE_SIDE
 
 Decoder = Callable[[bytes], Array]
 

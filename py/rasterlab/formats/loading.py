@@ -11,9 +11,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from .. import arguments
-from ..limits import MAX_FILE_BYTES
-from ..mesh import Mesh
+from ..core import arguments
+from ..core.limits import MAX_FILE_BYTES
+from ..world.mesh import Mesh
 from .bundles import models_in, unpacked
 from .companions import Companions
 from .errors import LoadError, LoadWarning

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..material import Material
-from ..mesh import CLAY
+from ..world.material import Material
+from ..world.mesh import CLAY
 from .mtl_maps import read_maps
 from .numerals import read_rows
 from .pbr import srgb_of

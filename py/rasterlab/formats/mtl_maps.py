@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..arguments import Array
-from ..material import Texture, Wrap
+from ..core.arguments import Array
+from ..world.material import Texture, Wrap
 from .bumps import as_normal_map
 from .source import Source
 from .wavefront import readings, without_comment

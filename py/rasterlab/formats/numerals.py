@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .text import NEWLINE, SPACE
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material
-from ..mesh import CLAY, Mesh
+from ..core.arguments import Array
+from ..world.material import Material
+from ..world.mesh import CLAY, Mesh
 from .mtl import Finish, read_libraries
 from .obj_geometry import NOT_GIVEN, Geometry, read_geometry
 from .polygons import PolygonTooLargeError, triangulate

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .numerals import count_per_line, read_numbers, read_rows, word_starts
 from .source import Source
 from .text import Lines, Text

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material
-from ..mesh import Mesh
+from ..core.arguments import Array
+from ..world.material import Material
+from ..world.mesh import Mesh
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments import Array
+from ..core.arguments import Array
 
 
 def srgb_of(linear: ArrayLike) -> Array:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arguments import Array, unit_colors
-from ..material import Material
-from ..mesh import CLAY, Mesh
+from ..core.arguments import Array, unit_colors
+from ..world.material import Material
+from ..world.mesh import CLAY, Mesh
 from .ply_elements import Element, read_elements
 from .polygons import PolygonTooLargeError, triangulate
 from .source import Source

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .errors import LoadError
 from .numerals import read_rows
 from .source import Source

@@ -5,7 +5,7 @@ All polygons of about one size are split together, as rows of a (P, n) array.
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 
 MAX_CONCAVE_CORNERS = 10_000
 """Ear clipping takes time in the square of the corners, so one concave face has a limit."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..arguments import Array
-from ..limits import MAX_FILE_BYTES, MAX_TEXELS, MAX_TRIANGLES
-from ..material import Texture, Wrap
+from ..core.arguments import Array
+from ..core.limits import MAX_FILE_BYTES, MAX_TEXELS, MAX_TRIANGLES
+from ..world.material import Texture, Wrap
 from . import images
 from .companions import Companions, path_parts
 from .errors import LoadError, LoadWarning

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ..arguments import Array
-from ..mesh import Mesh
+from ..core.arguments import Array
+from ..world.mesh import Mesh
 from .kinds import is_binary_stl
 from .numerals import read_rows
 from .polygons import PolygonTooLargeError, triangulate

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .errors import LoadError, quoted
 
 NEWLINE, SPACE = b"\n "

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material
-from ..mesh import CLAY, Mesh
+from ..core.arguments import Array
+from ..world.material import Material
+from ..world.mesh import CLAY, Mesh
 from .errors import LoadWarning
 from .parts import Part, merge
 from .pbr import alpha_arguments, highlight, srgb_of

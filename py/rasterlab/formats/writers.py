@@ -10,8 +10,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from .. import arguments
-from ..arguments import Array
+from ..core import arguments
+from ..core.arguments import Array
 
 IMAGE_ENDINGS = {"png": "png", "ppm": "ppm", "jpg": "jpeg", "jpeg": "jpeg", "webp": "webp"}
 """Image formats, by the ending of a file's name."""

@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..arguments import Array
+from ..core.arguments import Array
 from . import emit, lanes, operations, runtime, wasm  # noqa: F401 (operations registers itself)
 from .fingerprint import Stateful, fingerprint
 from .graph import Graph, Untraceable, tracing

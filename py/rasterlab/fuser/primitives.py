@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from . import loops, memory
 from .graph import tracing
 from .memory import Table

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from ..arguments import Array
+from ..core.arguments import Array
 
 IN_PYODIDE = sys.platform == "emscripten"
 

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import wasmtime
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .runtime import Pack, Run
 
 _PAGE_BYTES = 1 << 16

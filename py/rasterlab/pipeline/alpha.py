@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import fused, only, scatter_max, take
 from .depth import key_of
 from .fill import Fill, Fragments, fragments

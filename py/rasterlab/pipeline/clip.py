@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import fused, length, only, put
 from ..vec import Vec
 from .setup import Triangles, assembled, needs_clipping

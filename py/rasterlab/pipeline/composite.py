@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import each, fused, only, put, take
 from ..vec import Vec
 from .color import packed, to_linear, to_srgb, unpacked

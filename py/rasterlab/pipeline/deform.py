@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import shader
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import Index, each, fused, put, take_row
-from ..mesh import Mesh, derived_from
 from ..vec import Vec
+from ..world import shader
+from ..world.mesh import Mesh, derived_from
 from .normals import vertex_normals
 from .uniforms import Inputs, Uniforms
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import fused, scatter_add, scatter_max, zeros
 from .fill import Fill, Fragments, fragments
 from .setup import Triangles

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..camera import Camera
-from ..light import STUDIO, DirectionalLight
-from ..material import ALPHA_MODES, AlphaMode
-from ..model import Model, bounds_of
-from ..shader import Shader, faults_of
+from ..core.arguments import Array
 from ..vec import Vec, vec
+from ..world.camera import Camera
+from ..world.light import STUDIO, DirectionalLight
+from ..world.material import ALPHA_MODES, AlphaMode
+from ..world.model import Model, bounds_of
+from ..world.shader import Shader, faults_of
 from . import alpha, depth, shade, shadow
 from .deform import deformed
 from .fill import Fill

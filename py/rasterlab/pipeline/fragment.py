@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import Carry, length, runs, take, take_row
 from ..vec import Vec, dot, normalize, transform, vec
 from .color import to_linear, to_srgb

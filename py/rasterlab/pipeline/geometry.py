@@ -8,11 +8,11 @@ from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import empty
-from ..material import AlphaMode
-from ..model import Model
 from ..vec import Vec
+from ..world.material import AlphaMode
+from ..world.model import Model
 from .clip import pieces_of
 from .normals import faces_of
 from .setup import Triangles

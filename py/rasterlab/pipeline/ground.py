@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import RGBA, Array
+from ..core.arguments import RGBA, Array
 from ..fuser import each, fused, indices, only, put, take
 from ..vec import Vec, dot, mix, transform
 from .color import packed

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import each, fused, only, put, scatter_max, spread, take
-from ..mesh import Mesh, derived_from
 from ..vec import Vec, fract
+from ..world.mesh import Mesh, derived_from
 from .color import packed, unpacked
 from .depth import nearness_of
 from .fill import Fill, first_sample

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import (
     each,
     fused,
@@ -18,8 +18,8 @@ from ..fuser import (
     take,
     take_row,
 )
-from ..mesh import Mesh, derived_from
 from ..vec import Vec, cross, dot, length, normalize
+from ..world.mesh import Mesh, derived_from
 
 _MOST_NEIGHBOURS = 32
 """To either side in a fan. Without a limit, the tip of a fine cone would cost its faces squared."""

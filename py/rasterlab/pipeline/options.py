@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..arguments import RGB, RGBA, Array
-from ..light import Light
-from ..shader import Shading
+from ..core.arguments import RGB, RGBA, Array
+from ..world.light import Light
+from ..world.shader import Shading
 from .texture import Filter
 from .uniforms import Uniforms
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import fused, put, scatter_add
 from ..vec import Vec
 from . import depth

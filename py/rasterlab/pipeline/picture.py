@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
+from ..core.limits import MAX_TRANSPARENT_LAYERS
 from ..fuser import empty, zeros
-from ..limits import MAX_TRANSPARENT_LAYERS
 from ..vec import Vec
 from . import alpha, composite, depth, ground, lines, shade
 from .draw import Batch, Drawing

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .view import SUBPIXELS
 
 Point = tuple[int, int]

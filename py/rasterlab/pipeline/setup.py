@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import indices, only, take, take_row
 from .vertex import FRUSTUM, MUST_CLIP, NOT_FINITE, each_copy
 from .view import Viewport

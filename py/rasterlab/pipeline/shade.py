@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import shader
-from ..arguments import RGBA, Array
+from ..core.arguments import RGBA, Array
 from ..fuser import each, empty, fused, indices, length, only, put, runs, take
+from ..world import shader
 from .color import packed, pixel_of
 from .depth import label_of
 from .fragment import Environment, Fragment, Surface

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
-from ..camera import Camera
+from ..core.arguments import Array
 from ..fuser import Carry, each, empty, fused, indices, only_where, put, take, take_consecutive
-from ..mesh import Mesh, derived_from
-from ..model import Model, bounds_of
 from ..vec import Vec, dot, fract, transform, vec
+from ..world.camera import Camera
+from ..world.mesh import Mesh, derived_from
+from ..world.model import Model, bounds_of
 from .depth import nearness_of
 from .rounding import nearest_int
 from .view import View

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import ALPHA_MODES, AlphaMode, Material, Texture
-from ..mesh import Mesh, derived_from
+from ..core.arguments import Array
+from ..world.material import ALPHA_MODES, AlphaMode, Material, Texture
+from ..world.mesh import Mesh, derived_from
 from .normals import faces_of, per_corner
 from .texture import FILTERS, Atlas, Filter, atlas_of
 

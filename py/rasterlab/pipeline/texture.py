@@ -6,11 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
+from ..core.limits import MAX_TEXELS
 from ..fuser import Carry, only_where, take, take_consecutive, take_row
-from ..limits import MAX_TEXELS
-from ..material import WRAPS, Texture
 from ..vec import Vec, dot, fract, mix, vec
+from ..world.material import WRAPS, Texture
 from .color import bytes_in_place, from_bytes
 from .rounding import nearest_int
 

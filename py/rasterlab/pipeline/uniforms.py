@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .. import arguments
-from ..material import Texture
+from ..core import arguments
 from ..vec import Vec
+from ..world.material import Texture
 from .texture import Atlas, Filter, atlas_of
 
 Uniforms = tuple[tuple[str, Any], ...]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import Index, each, fused, indices, length, put, spread, take_row
 from ..vec import Vec, transform
 from .rounding import nearest_int

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
-from ..camera import Camera
+from ..core.arguments import Array
 from ..vec import Vec, transform, vec
+from ..world.camera import Camera
 from .rounding import nearest_int
 
 SUBPIXEL_BITS = 8

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
+from ..core.limits import MAX_TEXTURE_SIDE
 from ..formats import images
-from ..limits import MAX_TEXTURE_SIDE
 from .opening import open_dropped
 from .session import Session
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arguments import Array
-from ..light import STUDIO, DirectionalLight, Light, studio_lights
+from ..core.arguments import Array
+from ..world.light import STUDIO, DirectionalLight, Light, studio_lights
 
 
 def _main_light(lights: Sequence[Light]) -> DirectionalLight | None:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from .. import formats
 from ..formats.bundles import models_in
-from ..mesh import Mesh
+from ..world.mesh import Mesh
 
 _MODELS_AND_ZIPS = (*formats.MODEL_SUFFIXES, ".zip")
 

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from .. import EmptyPictureWarning, Frame, arguments, fuser
-from ..arguments import Array
+from .. import EmptyPictureWarning, Frame, fuser
+from ..core import arguments
+from ..core.arguments import Array
 from ..scenes import SCENES, scene_class
 from ..scenes.base import FlatScene, SolidScene
 from ..scenes.model import Viewer
-from ..teaching.lesson import Teaching
 from .gestures import Contact, Gestures
 from .opening import OwnModel
 from .resolution import Governor, Screen
 from .settings import Group
 from .stage import Shot, Stage
+from .teaching.lesson import Teaching
 
 LONGEST_STEP = 0.25
 """Seconds. After a stall the scene goes on from where it was, and doesn't leap."""

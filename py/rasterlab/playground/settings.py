@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..camera import Camera
 from ..scenes.base import Control, Scene, SolidScene
 from ..scenes.still import BACKGROUND
-from ..teaching.views import VIEWS
+from ..world.camera import Camera
 from .lighting import aimed_lights, light_angles
 from .resolution import RESOLUTIONS
+from .teaching.views import VIEWS
 
 DEGREES, TIMES = "\N{DEGREE SIGN}", "\N{MULTIPLICATION SIGN}"
 

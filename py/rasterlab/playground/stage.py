@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import Camera, Frame, Model, arguments, render, scenes
+from .. import Camera, Frame, Model, render, scenes
+from ..core import arguments
 from ..scenes.base import Control, Pointer, Scene, SolidScene, Viewpoint
 from ..scenes.showpiece import Showpiece
 from . import steering

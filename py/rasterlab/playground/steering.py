@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import arguments
-from ..arguments import Array
+from ..core import arguments
+from ..core.arguments import Array
 from ..scenes.base import Viewpoint
 
 DEGREES_PER_HEIGHT = 220

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from .. import arguments
-from ..arguments import Array
-from ..mesh import Mesh
+from ..core import arguments
+from ..core.arguments import Array
+from ..world.mesh import Mesh
 from .layout import lay_out
 from .solution import Solution
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .triangles import NEXT, Triangles, cells, dot, lengths, means, numbered, places, totals
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .triangles import NEXT, Triangles, dot, lengths, numbered, unit
 
 TOUCHING = 5e-3

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
+from ..core.matrices import perspective, scale, translate
 from ..fuser import fused, length, scatter_add, scatter_max, take
-from ..matrices import perspective, scale, translate
 from ..pipeline import setup
 from ..pipeline.clip import pieces_of
 from ..pipeline.depth import key_of, label_of, nearness_of

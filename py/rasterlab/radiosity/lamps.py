@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from .. import vec
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import each, fused, only, scatter_add, take, take_row
 from . import hemicube
 from .meshing import halved

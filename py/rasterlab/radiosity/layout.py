@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import Array
-from ..mesh import Mesh
+from ..core.arguments import Array
+from ..world.mesh import Mesh
 from . import contacts, meshing, paint
 from .clusters import blended, clusters, simplified
 from .nodes import Nodes, nodes_of, partners, surfaces

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .contacts import ON_THE_LINE, Contacts
 from .triangles import NEXT, Triangles, dot, lengths, numbered
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from .contacts import Contacts
 from .triangles import NEXT, Triangles, connected, dot, lengths, totals, unit
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material
-from ..mesh import Mesh
+from ..core.arguments import Array
 from ..pipeline.color import to_linear
 from ..pipeline.surface import paint_of
 from ..pipeline.texture import Image, sample
 from ..vec import Vec
+from ..world.material import Material
+from ..world.mesh import Mesh
 
 
 def emissions(mesh: Mesh) -> Array:

@@ -9,7 +9,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 from . import hemicube, lamps
 from .nodes import LIFT
 from .triangles import Triangles, connected, lengths, numbered

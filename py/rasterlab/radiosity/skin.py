@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arguments import Array
-from ..mesh import Mesh
+from ..core.arguments import Array
 from ..pipeline.color import to_srgb
+from ..world.mesh import Mesh
 from . import paint
 from .layout import Layout
 from .nodes import LIFT

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arguments import Array
-from ..mesh import Mesh
+from ..core.arguments import Array
+from ..world.mesh import Mesh
 from . import hemicube, lamps, paint
 from .layout import Layout
 from .skin import Skin

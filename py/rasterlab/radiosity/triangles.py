@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..core.arguments import Array
 
 NEXT = [1, 2, 0]
 """Edge k of a triangle runs from corner k to corner NEXT[k]."""

@@ -2,7 +2,7 @@
 
 import importlib
 
-from .. import arguments
+from ..core import arguments
 from .base import Scene
 
 SCENES = {

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from .. import arguments
-from ..arguments import RGB, Array
+from ..core import arguments
+from ..core.arguments import RGB, Array
 
 if TYPE_CHECKING:
-    from ..camera import Camera
-    from ..model import Model
+    from ..world.camera import Camera
+    from ..world.model import Model
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Viewpoint:
 
     def camera(self, aspect: float, **lens: Any) -> "Camera":
         """The camera here. It steps back for a tall picture, so that the sides stay in view."""
-        from ..camera import Camera
+        from ..world.camera import Camera
 
         distance = self.distance / min(aspect, 1)
         return Camera.orbit(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import Material
-from ..mesh import Mesh
+from ..core.arguments import Array
+from ..world.material import Material
+from ..world.mesh import Mesh
 
 
 def paper_bird() -> Mesh:

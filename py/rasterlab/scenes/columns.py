@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..arguments import Array
+from ..core.arguments import Array
 from ..fuser import Index, indices, length, put, take
 from ..vec import Vec
 

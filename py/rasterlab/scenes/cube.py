@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from .. import shapes
-from ..material import Material
-from ..matrices import rotate
-from ..mesh import Mesh
-from ..model import Model
+from ..core.matrices import rotate
+from ..world.material import Material
+from ..world.mesh import Mesh
+from ..world.model import Model
 from .base import Viewpoint
 from .showpiece import Showpiece
 

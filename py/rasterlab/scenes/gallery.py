@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .. import arguments, shapes
-from ..arguments import Array
-from ..material import Material, Texture
-from ..matrices import rotate
-from ..mesh import Mesh
+from .. import shapes
+from ..core import arguments
+from ..core.arguments import Array
+from ..core.matrices import rotate
 from ..shapes import TURN
+from ..world.material import Material, Texture
+from ..world.mesh import Mesh
 
 IVORY, COBALT = "#f6f3ea", "#1f419b"
 

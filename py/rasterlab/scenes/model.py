@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..matrices import rotate, scale, translate
-from ..mesh import Mesh
-from ..model import Model
+from ..core.arguments import Array
+from ..core.matrices import rotate, scale, translate
+from ..world.mesh import Mesh
+from ..world.model import Model
 from .base import Control, Viewpoint
 from .gallery import SAMPLES
 from .showpiece import Showpiece

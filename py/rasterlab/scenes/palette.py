@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import arguments
-from ..arguments import Array, Color
+from ..core import arguments
+from ..core.arguments import Array, Color
 
 
 def ramp(stops: Mapping[float, Color], at: ArrayLike) -> Array:

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import arguments
-from ..arguments import Array
-from ..mesh import Mesh
-from ..model import Model
+from ..core import arguments
+from ..core.arguments import Array
 from ..pipeline.color import to_linear, to_srgb
 from ..radiosity import Solution
 from ..radiosity.layout import lay_out
 from ..radiosity.triangles import Triangles, lengths
+from ..world.mesh import Mesh
+from ..world.model import Model
 from . import radiosity_views as views
 from .base import Control, Download, SolidScene, Viewpoint
 from .radiosity_room import lamp, room

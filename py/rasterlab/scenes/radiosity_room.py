@@ -3,10 +3,10 @@
 import numpy as np
 
 from .. import shapes
-from ..arguments import Array, Color
-from ..material import Material
-from ..matrices import rotate, scale, translate
-from ..mesh import Mesh
+from ..core.arguments import Array, Color
+from ..core.matrices import rotate, scale, translate
+from ..world.material import Material
+from ..world.mesh import Mesh
 
 WHITE = "#e0e0e0"
 HALF_WIDTH, HEIGHT = 1.0, 2.0

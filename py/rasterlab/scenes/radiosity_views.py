@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..mesh import Mesh
+from ..core.arguments import Array
 from ..pipeline.color import to_srgb
 from ..pipeline.fragment import Fragment
 from ..radiosity import Solution
 from ..vec import dot
+from ..world.mesh import Mesh
 
 ROOM_CENTRE, ROOM_RADIUS = (0.0, 1.0, 0.0), 1.5
 

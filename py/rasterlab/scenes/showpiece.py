@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..matrices import rotate
+from ..core.matrices import rotate
 from .base import Pointer, SolidScene
 
 DEGREES_PER_PICTURE_HEIGHT = 240

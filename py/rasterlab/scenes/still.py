@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from .. import Frame, arguments, render
-from ..arguments import Array
+from .. import Frame, render
+from ..core import arguments
+from ..core.arguments import Array
 from .base import FlatScene, Scene, SolidScene
 
 BACKGROUND = "#16181d"

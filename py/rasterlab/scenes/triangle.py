@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..mesh import Mesh
-from ..model import Model
+from ..world.mesh import Mesh
+from ..world.model import Model
 from .base import Viewpoint
 from .showpiece import Showpiece
 

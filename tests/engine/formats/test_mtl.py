@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from rasterlab.formats import LoadError, LoadWarning, images, source
-from rasterlab.mesh import CLAY
+from rasterlab.world.mesh import CLAY
 
 SHAPE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
 FACE = "f 1/1 2/1 3/1\n"

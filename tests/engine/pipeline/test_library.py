@@ -8,7 +8,8 @@ import pytest
 
 import rasterlab as rl
 from geometry import FRONT, square
-from rasterlab import matrices, shapes
+from rasterlab import shapes
+from rasterlab.core import matrices
 
 CUBE = shapes.cube(2)
 VERTICES, FACES = CUBE.vertices, CUBE.faces

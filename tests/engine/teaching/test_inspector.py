@@ -8,8 +8,8 @@ import pytest
 import rasterlab as rl
 from rasterlab import shapes
 from rasterlab.pipeline.outputs import overdraw
-from rasterlab.teaching.inspector import contenders
-from rasterlab.teaching.tables import findings
+from rasterlab.playground.teaching.inspector import contenders
+from rasterlab.playground.teaching.tables import findings
 
 FRONT = rl.Camera.look_at((0, 0, 3), (0, 0, 0), near=1, far=10)
 CHECKS = np.indices((8, 8)).sum(axis=0) % 2 * 0.6 + 0.3

@@ -5,7 +5,7 @@ import pytest
 
 import rasterlab as rl
 from rasterlab import fuser, shapes
-from rasterlab.teaching import live_shader
+from rasterlab.playground.teaching import live_shader
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "assets/shaders").glob("*.py"))
 RED = "def fragment(f):\n    return 1, 0, 0\n"

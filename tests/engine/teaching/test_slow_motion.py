@@ -4,7 +4,7 @@ import pytest
 import rasterlab as rl
 from rasterlab.pipeline import reference
 from rasterlab.pipeline.depth import label_of
-from rasterlab.teaching.slow_motion import Walk, filled
+from rasterlab.playground.teaching.slow_motion import Walk, filled
 
 
 def test_every_step_equals_drawing_in_order():

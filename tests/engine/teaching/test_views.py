@@ -3,9 +3,9 @@ import pytest
 
 import rasterlab as rl
 from rasterlab.playground.opening import OwnModel
-from rasterlab.teaching.canvas import CORAL, YELLOW, rgb
-from rasterlab.teaching.outside import frustum_corners
-from rasterlab.teaching.views import MIP_COLORS, OVERDRAW_COLORS, VIEWS
+from rasterlab.playground.teaching.canvas import CORAL, YELLOW, rgb
+from rasterlab.playground.teaching.outside import frustum_corners
+from rasterlab.playground.teaching.views import MIP_COLORS, OVERDRAW_COLORS, VIEWS
 
 
 def has_color(pixels, color):

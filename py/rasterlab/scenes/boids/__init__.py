@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments import Array
-from ...model import Model
+from ...core.arguments import Array
 from ...vec import Vec
+from ...world.model import Model
 from ..base import Control, Pointer, SolidScene, Viewpoint
 from ..birds import paper_bird, poses
 from ..palette import ramp

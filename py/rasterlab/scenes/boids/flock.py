@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from ...fuser import each, fused, indices, length, scatter_add
 from ...vec import Vec, dot, fract, vec
 from ..columns import Columns, places, put_vec, take_vec

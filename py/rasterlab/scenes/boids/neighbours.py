@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from ...fuser import each, indices, length, only, spread, take
 from ...vec import Vec, dot
 from ..columns import Columns, take_vec

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ... import shapes
-from ...arguments import Array
-from ...material import Material, Texture
-from ...mesh import Mesh
-from ...model import Model
+from ...core.arguments import Array
+from ...world.material import Material, Texture
+from ...world.mesh import Mesh
+from ...world.model import Model
 from ..base import Control, Pointer, SolidScene, Viewpoint
 from ..clock import Clock
 from ..palette import ramp

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ... import shapes
-from ...arguments import Array
-from ...material import Material
-from ...matrices import rotate, translate
-from ...model import Model
+from ...core.arguments import Array
+from ...core.matrices import rotate, translate
 from ...vec import Vec
+from ...world.material import Material
+from ...world.model import Model
 from ..palette import ramp
 from ..still import BACKGROUND
 from .sheet import Sheet, Surroundings

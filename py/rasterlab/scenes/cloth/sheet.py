@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from ...fuser import each, fused, indices, take
 from ...vec import Vec, dot, vec
 from ..columns import Columns, put_vec, take_vec

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments import RGB, Array
+from ...core.arguments import RGB, Array
 from ..base import Control, Download, FlatScene, Pointer
 from ..clock import Clock
 from .board import LONGEST_SIDE, USUAL_SIDE, Board

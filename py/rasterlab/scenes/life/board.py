@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from .rule import CONWAY, Rule
 
 WORD_BITS = 32

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from .board import LONGEST_SIDE, USUAL_SIDE, Board
 from .rule import CONWAY, Rule
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from .files import Pattern, read_pattern
 from .rule import Rule
 

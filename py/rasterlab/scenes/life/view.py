@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from ...arguments import RGB, Array
+from ...core.arguments import RGB, Array
 from ...fuser import each, fused, indices, length, put, spread, take
 from ..palette import image_of, packed, ramp
 from .board import Board

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ... import shapes
-from ...arguments import Array
+from ...core.arguments import Array
+from ...core.matrices import rotate
 from ...fuser import each, fused, indices, put, take
-from ...material import Material
-from ...matrices import rotate
-from ...mesh import Mesh
-from ...model import Model
+from ...world.material import Material
+from ...world.mesh import Mesh
+from ...world.model import Model
 from ..base import Control, Pointer, Viewpoint
 from ..clock import Clock
 from ..palette import image_of, packed, ramp

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from ...fuser import each, fused, indices, length, put, take
 
 DIFFUSION_U, DIFFUSION_V = 0.2, 0.1

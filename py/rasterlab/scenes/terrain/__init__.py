@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ... import shapes
-from ...arguments import Array
-from ...material import Material
-from ...matrices import translate
-from ...mesh import Mesh
-from ...model import Model
+from ...core.arguments import Array
+from ...core.matrices import translate
+from ...world.material import Material
+from ...world.mesh import Mesh
+from ...world.model import Model
 from ..base import Control, SolidScene, Viewpoint
 from ..birds import paper_bird, poses
 from . import air

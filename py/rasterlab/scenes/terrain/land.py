@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ... import arguments
-from ...arguments import Array
+from ...core import arguments
+from ...core.arguments import Array
 
 SIDE = 128
 TEXELS = 1024

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments import Array
+from ...core.arguments import Array
 from ...fuser import each, fused, indices, put, take
 from ...vec import Vec, dot, mix, normalize, smoothstep, vec
 from ..palette import image_of

@@ -7,11 +7,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .arguments import Array
-from .camera import Camera
-from .fuser import Fallback
-from .pipeline import outputs
-from .pipeline.draw import Drawing
+from ..core.arguments import Array
+from ..fuser import Fallback
+from ..pipeline import outputs
+from ..pipeline.draw import Drawing
+from ..world.camera import Camera
 
 _OUTPUTS = ("depth", "face_id", "object_id", "mask", "normals", "barycentrics", "counts")
 
@@ -75,7 +75,7 @@ class Frame:
 
     def save(self, target: str | os.PathLike[str] | IO[bytes], format: str | None = None) -> None:
         """Write `color` as PNG, PPM, JPEG or WebP, by `format` or else by the file's ending."""
-        from .formats.writers import save_image
+        from ..formats.writers import save_image
 
         save_image(self.color, target, format)
 
@@ -92,7 +92,7 @@ class Frame:
         return self.color.tobytes()
 
     def _repr_png_(self) -> bytes:
-        from .formats.writers import encode_image
+        from ..formats.writers import encode_image
 
         return encode_image(self.color, "png")
 

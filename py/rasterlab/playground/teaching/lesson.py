@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import arguments, fuser
-from ..arguments import Array
-from ..frame import Frame
-from ..rendering import EmptyPictureWarning
-from ..shader import ShaderError
+from ... import fuser
+from ...api.frame import Frame
+from ...api.rendering import EmptyPictureWarning
+from ...core import arguments
+from ...core.arguments import Array
+from ...world.shader import ShaderError
 from . import outside, slow_motion, tables
 from .canvas import Canvas
 from .live_shader import FILENAME, LiveShader
@@ -19,8 +20,8 @@ from .slow_motion import Walk
 from .views import VIEWS, Legend
 
 if TYPE_CHECKING:
-    from ..playground.session import Session
-    from ..playground.stage import Shot
+    from ..session import Session
+    from ..stage import Shot
 
 SAFEGUARDS = ("depth_test", "perspective_correct", "near_clip")
 """Settings that are arguments of `render` as they stand."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
-from ..pipeline.alpha import is_present
-from ..pipeline.draw import Batch, Drawing
-from ..pipeline.fill import Fill, Fragments, fragments
-from ..pipeline.setup import Triangles, drawable
-from ..pipeline.view import SUBPIXELS
+from ...core.arguments import Array
+from ...pipeline.alpha import is_present
+from ...pipeline.draw import Batch, Drawing
+from ...pipeline.fill import Fill, Fragments, fragments
+from ...pipeline.setup import Triangles, drawable
+from ...pipeline.view import SUBPIXELS
 
 
 class Entrants(NamedTuple):

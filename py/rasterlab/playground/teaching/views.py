@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import Array
-from ..pipeline import depth, outputs
-from ..pipeline.color import packed
-from ..pipeline.draw import Batch
-from ..pipeline.fragment import Fragment
-from ..pipeline.setup import Triangles
-from ..vec import Vec, fract, mix, vec
+from ...core.arguments import Array
+from ...pipeline import depth, outputs
+from ...pipeline.color import packed
+from ...pipeline.draw import Batch
+from ...pipeline.fragment import Fragment
+from ...pipeline.setup import Triangles
+from ...vec import Vec, fract, mix, vec
 from .canvas import BLUE, CORAL, SLATE, TEAL, VIOLET, WHITE, YELLOW, Canvas, relief, rgb
 
 Legend = list[tuple[str, str]]

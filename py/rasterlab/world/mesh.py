@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arguments
-from .arguments import Array
-from .limits import MAX_TRIANGLES
+from ..core import arguments
+from ..core.arguments import Array
+from ..core.limits import MAX_TRIANGLES
 from .material import Material
 
 Derived = TypeVar("Derived")

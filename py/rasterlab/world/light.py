@@ -5,8 +5,8 @@ from functools import cached_property
 
 from numpy.typing import ArrayLike
 
-from . import arguments
-from .arguments import RGB, Array, Color
+from ..core import arguments
+from ..core.arguments import RGB, Array, Color
 
 DEFAULT_AMBIENT = 0.14
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..pipeline import shade
-from ..pipeline.color import to_srgb
-from ..pipeline.draw import Drawing
-from ..pipeline.view import SUBPIXELS
-from ..shader import run
+from ...core.arguments import Array
+from ...pipeline import shade
+from ...pipeline.color import to_srgb
+from ...pipeline.draw import Drawing
+from ...pipeline.view import SUBPIXELS
+from ...world.shader import run
 from .inspector import Contender, contenders, plain
 
 WINDOW = (15, 9)

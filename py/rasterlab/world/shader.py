@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from . import vec
-from .fuser import indices
+from .. import vec
+from ..fuser import indices
 
 BUILT_IN = ("unlit", "flat", "smooth")
 _PRELUDE = ("vec", "dot", "cross", "length", "normalize", "mix", "smoothstep", "fract")

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from .. import arguments
-from ..arguments import Array, Color
-from ..pipeline import lines, shade
-from ..pipeline.color import pixel_of
-from ..pipeline.draw import Batch, Drawing
-from ..pipeline.fill import Fill
-from ..pipeline.fragment import Fragment
-from ..pipeline.setup import Triangles
-from ..pipeline.uniforms import uniforms_of
-from ..vec import Vec, dot
+from ...core import arguments
+from ...core.arguments import Array, Color
+from ...pipeline import lines, shade
+from ...pipeline.color import pixel_of
+from ...pipeline.draw import Batch, Drawing
+from ...pipeline.fill import Fill
+from ...pipeline.fragment import Fragment
+from ...pipeline.setup import Triangles
+from ...pipeline.uniforms import uniforms_of
+from ...vec import Vec, dot
 
 CORAL, TEAL, YELLOW, BLUE, VIOLET = "#ff7a59", "#3fc7b4", "#ffd166", "#4ea3ff", "#8f7bff"
 SLATE, GREY, WHITE = "#59606e", "#9fa5b1", "#ffffff"

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..camera import Camera
-from ..matrices import rotate, translate
-from ..mesh import Mesh
-from ..model import Model, bounds_of
-from ..pipeline.draw import Drawing
-from ..pipeline.fragment import Fragment
-from ..pipeline.geometry import Geometry
-from ..pipeline.setup import Triangles
-from ..pipeline.vertex import FRUSTUM, NEAR, Projection, outcode
-from ..pipeline.view import View, Viewport
-from ..rendering import render
-from ..vec import Vec, transform
+from ...api.rendering import render
+from ...core.arguments import Array
+from ...core.matrices import rotate, translate
+from ...pipeline.draw import Drawing
+from ...pipeline.fragment import Fragment
+from ...pipeline.geometry import Geometry
+from ...pipeline.setup import Triangles
+from ...pipeline.vertex import FRUSTUM, NEAR, Projection, outcode
+from ...pipeline.view import View, Viewport
+from ...vec import Vec, transform
+from ...world.camera import Camera
+from ...world.mesh import Mesh
+from ...world.model import Model, bounds_of
 from .canvas import BLUE, CORAL, GREY, SLATE, WHITE, YELLOW, Canvas, relief, rgb
 from .views import Legend
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arguments, matrices
-from .arguments import Array
+from ..core import arguments, matrices
+from ..core.arguments import Array
 from .model import SceneLike, bounds_of, models_of
 
 _OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])

@@ -7,21 +7,22 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arguments, fuser
-from .arguments import RGB, RGBA, Color
-from .camera import Camera
+from .. import fuser
+from ..core import arguments
+from ..core.arguments import RGB, RGBA, Color
+from ..core.limits import MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE
+from ..pipeline.draw import Drawing
+from ..pipeline.options import WIREFRAMES, Options
+from ..pipeline.outputs import why_empty
+from ..pipeline.picture import picture_of
+from ..pipeline.texture import FILTERS, Filter
+from ..pipeline.uniforms import uniforms_of
+from ..pipeline.view import SAMPLE_PATTERNS
+from ..world.camera import Camera
+from ..world.light import DEFAULT_AMBIENT, Light
+from ..world.model import SceneLike, models_of
+from ..world.shader import Shading, checked_shading
 from .frame import Frame
-from .light import DEFAULT_AMBIENT, Light
-from .limits import MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE
-from .model import SceneLike, models_of
-from .pipeline.draw import Drawing
-from .pipeline.options import WIREFRAMES, Options
-from .pipeline.outputs import why_empty
-from .pipeline.picture import picture_of
-from .pipeline.texture import FILTERS, Filter
-from .pipeline.uniforms import uniforms_of
-from .pipeline.view import SAMPLE_PATTERNS
-from .shader import Shading, checked_shading
 
 
 class EmptyPictureWarning(UserWarning):

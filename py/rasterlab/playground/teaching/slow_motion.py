@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..pipeline import depth, reference
-from ..pipeline.draw import Drawing
-from ..pipeline.view import SUBPIXELS
+from ...core.arguments import Array
+from ...pipeline import depth, reference
+from ...pipeline.draw import Drawing
+from ...pipeline.view import SUBPIXELS
 from .contest import entrants
 from .tables import hex_of, number
 

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
-from ..material import AlphaMode
-from ..pipeline import depth, reference
-from ..pipeline.color import to_linear
-from ..pipeline.draw import Drawing
-from ..pipeline.fragment import Fragment
-from ..pipeline.geometry import Geometry
-from ..pipeline.lighting import Lighting, Source, Term, reflected, terms
-from ..pipeline.vertex import MUST_CLIP
-from ..pipeline.view import SUBPIXELS
-from ..vec import Vec
+from ...core.arguments import Array
+from ...pipeline import depth, reference
+from ...pipeline.color import to_linear
+from ...pipeline.draw import Drawing
+from ...pipeline.fragment import Fragment
+from ...pipeline.geometry import Geometry
+from ...pipeline.lighting import Lighting, Source, Term, reflected, terms
+from ...pipeline.vertex import MUST_CLIP
+from ...pipeline.view import SUBPIXELS
+from ...vec import Vec
+from ...world.material import AlphaMode
 from .contest import entrants
 
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .. import fuser, shapes
-from ..model import Model
-from ..rendering import EmptyPictureWarning, render
-from ..shader import Shader, ShaderError, Shading
+from ... import fuser, shapes
+from ...api.rendering import EmptyPictureWarning, render
+from ...world.model import Model
+from ...world.shader import Shader, ShaderError, Shading
 
 FILENAME = "shader.py"
 TRIAL_SECONDS = 2.0

@@ -9,9 +9,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arguments
-from .arguments import Array
-from .limits import MAX_TRIANGLES
+from ..core import arguments
+from ..core.arguments import Array
+from ..core.limits import MAX_TRIANGLES
 from .mesh import Mesh
 from .shader import Shading, checked_shading
 
@@ -126,7 +126,7 @@ def _mesh_of(thing: Any) -> Mesh:
         return thing
     if isinstance(thing, list | tuple):
         return Mesh(*thing)
-    from . import formats
+    from .. import formats
 
     if isinstance(thing, str | os.PathLike) or hasattr(thing, "read"):
         return formats.load(thing)

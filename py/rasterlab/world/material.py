@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import arguments
-from .arguments import RGB, Array, Color
-from .limits import MAX_TEXTURE_SIDE
+from ..core import arguments
+from ..core.arguments import RGB, Array, Color
+from ..core.limits import MAX_TEXTURE_SIDE
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 WRAPS: tuple[Wrap, ...] = ("repeat", "clamp", "mirror")

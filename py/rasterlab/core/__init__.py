@@ -1,0 +1,1 @@
+"""What every other package uses: argument checks, limits, matrices and colour spaces."""
