@@ -153,7 +153,9 @@ def test_missing_textures_and_empty_pictures_warn(capsys):
     Path("box.mtl").rename("../../box.mtl")
     drawn("box.obj --eye 0 0 5 --target 0 0 9")
     first, second = capsys.readouterr().err.splitlines()
-    assert first == "rasterlab: warning: box.obj: can't find the material library 'box.mtl'"
+    assert first.startswith(
+        "rasterlab: warning: box.obj: can't find the material library 'box.mtl'"
+    )
     assert "behind the camera" in second
     assert drawn("box.obj --folder ../.. --mode unlit --eye 0 0 5")[24, 32, 0] == 255
 

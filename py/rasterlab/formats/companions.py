@@ -5,6 +5,7 @@ case, or under `C:\\Users`. Nothing here opens a URL.
 """
 
 import os
+import sys
 import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,24 +15,40 @@ from pathlib import Path
 
 from ..core.limits import MAX_ZIP_ENTRIES
 
-_TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
-"""Where downloads keep images when these lie beside the model's folder rather than in it."""
+_TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "materials", "material")
+"""Where downloads keep images beside the model's folder. Not `images`, which may hold anything."""
+_ADVICE = "; if it is outside the model's folder, allow its own with --folder or folders="
+
+FOUND_EVENT = "rasterlab.companion"
+"""The audit event, with its path, for each file that a model names, whether or not it is read."""
 
 
 class Companions:
-    """The files that came with a model.
+    """The files that came with a model: in its folder and below, or in a texture folder beside it.
 
     Args:
         home: The model's folder; None for a model that has no place on disk.
-        folders: Further folders to search, at any depth.
-        fence: The model may read only in or below this and `folders`.
+        folders: Further folders that the user allows, at any depth.
+        bundle: The folder or unpacked zip that was opened, all of which belongs to the model.
+        is_sealed: What lies beside the bundle is unrelated to it, as for an unpacked zip.
     """
 
-    def __init__(self, home: Path | None, folders: Sequence[Path], fence: Path | None) -> None:
+    def __init__(
+        self,
+        home: Path | None,
+        folders: Sequence[Path],
+        bundle: Path | None = None,
+        is_sealed: bool = False,
+    ) -> None:
         self.home = home
-        self._folders = list(folders)
-        self._allowed = [*folders, fence] if fence else self._folders
+        self._allowed = [folder for folder in (home, bundle, *folders) if folder]
+        if home and not is_sealed:
+            names = (name for name in _names_in(home.parent) if name.lower() in _TEXTURE_FOLDERS)
+            self._allowed += [home.parent / name for name in names]
         self._listings: dict[Path, dict[str, Path]] = {}
+        is_all_in_reach = is_sealed or (home and any(map(home.is_relative_to, folders)))
+        self.advice = "" if is_all_in_reach else _ADVICE
+        """How to allow more folders, to end a message about a missing file."""
 
     def find(self, reference: str, beside: Path | None = None) -> Path | None:
         """The file that `reference` means, when written in a file in the folder `beside`."""
@@ -40,7 +57,10 @@ class Companions:
             return None
         folder = beside or self.home
         written = self._follow(folder, reference.replace("\\", "/")) if folder else None
-        return written or self._by_last_parts([_folded(part) for part in parts])
+        found = written or self._by_last_parts([_folded(part) for part in parts])
+        if found:
+            sys.audit(FOUND_EVENT, found)
+        return found
 
     def find_any(self, references: Iterable[str], beside: Path | None = None) -> Path | None:
         """The file that the first of several readings of a name means."""
@@ -71,14 +91,8 @@ class Companions:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
-        # Other folders beside the model's hold other models, whose files may share a name.
-        searched = self._folders
-        if self.home:
-            siblings = self._listing(self.home.parent)
-            textures = [siblings[name] for name in _TEXTURE_FOLDERS if name in siblings]
-            searched = [self.home, *searched, *filter(self._is_allowed, textures)]
         by_name: dict[str, list[Path]] = {}
-        for folder in searched:
+        for folder in dict.fromkeys(self._allowed):
             for path in islice(entries_below(folder), 2 * MAX_ZIP_ENTRIES):
                 by_name.setdefault(_folded(path.name), []).append(path)
         return by_name
@@ -88,12 +102,9 @@ class Companions:
             self._listings[folder] = {_folded(path.name): path for path in _entries(folder)}
         return self._listings[folder]
 
-    def _is_allowed(self, path: Path) -> bool:
-        real = Path(os.path.realpath(path))
-        return any(real.is_relative_to(root) for root in self._allowed)
-
     def _may_read(self, path: Path) -> bool:
-        return self._is_allowed(path) and os.path.isfile(path)
+        real = Path(os.path.realpath(path))
+        return any(map(real.is_relative_to, self._allowed)) and os.path.isfile(real)
 
 
 def path_parts(reference: str) -> list[str]:
@@ -113,8 +124,12 @@ def entries_below(folder: Path) -> Iterator[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
+    return [folder / name for name in _names_in(folder)]
+
+
+def _names_in(folder: Path) -> list[str]:
     try:
-        return [folder / name for name in sorted(os.listdir(folder))]
+        return sorted(os.listdir(folder))
     except OSError:
         return []
 

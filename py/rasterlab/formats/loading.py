@@ -35,8 +35,9 @@ def load(
 ) -> Mesh:
     """Read an OBJ, STL, PLY, glTF or GLB model as one mesh, in the file's own coordinates.
 
-    Materials and textures are read only in or below the parent of the model's folder, or in
-    `folders`; never from a URL. A missing one gives a `LoadWarning` that names it.
+    Materials and textures are read only in or below the model's folder, a neighbouring folder
+    named for textures or materials, and `folders`; never from a URL. A missing one gives a
+    `LoadWarning` that names it.
 
     Args:
         source: A path or an open file, or a zip or folder that holds the model. Of several there,
@@ -105,9 +106,7 @@ class _Job:
         if kind == "zip":
             with unpacked(data, name) as folder:
                 return self._read_bundle(name, folder, is_sealed=True)
-        return self._read_model(
-            name, data, kind, Companions(home, self.folders, home and home.parent)
-        )
+        return self._read_model(name, data, kind, Companions(home, self.folders))
 
     def _read_bundle(self, name: str, folder: Path, is_sealed: bool) -> _Loaded:
         models = models_in(folder, MODEL_SUFFIXES)
@@ -123,8 +122,7 @@ class _Job:
         kind = format_of(inner_name, data, None)
         if kind == "zip":
             raise LoadError(inner_name, "is a zip inside another; unpack it first")
-        fence = folder if is_sealed else path.parent.parent
-        companions = Companions(path.parent, [folder, *self.folders], fence)
+        companions = Companions(path.parent, self.folders, folder, is_sealed)
         mesh, notes = self._read_model(inner_name, data, kind, companions)
         if others:
             rest = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")

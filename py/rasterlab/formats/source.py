@@ -37,7 +37,8 @@ class Source:
 
     def warn_missing(self, what: str, reference: str) -> None:
         filename = "".join(path_parts(reference)[-1:])
-        self.warn(f"can't find the {what} '{reference[-200:]}'", missing=filename)
+        advice = self.companions.advice
+        self.warn(f"can't find the {what} '{reference[-200:]}'{advice}", missing=filename)
 
     def check_count(self, count: int, what: str = "triangles") -> None:
         if count > MAX_TRIANGLES:

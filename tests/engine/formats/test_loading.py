@@ -18,7 +18,7 @@ def using(library):
     ("reference", "place"),
     [
         (".\\Finishes\\\\OAK.mtl", "finishes/oak.mtl"),
-        ("../shared/oak.mtl", "../shared/oak.mtl"),
+        ("../materials/oak.mtl", "../materials/oak.mtl"),
         ("C:\\Users\\Ann Lee\\shed\\oak.mtl", "oak.mtl"),
         ("/home/ann/new/oak.mtl", "new/oak.mtl"),
         ("oak.mtl", "deep/down/oak.mtl"),
@@ -42,8 +42,23 @@ def test_another_models_files_are_not_borrowed(read):
         read(using("oak.mtl"), {"../other/oak.mtl": RED})
 
 
+@pytest.mark.parametrize("place", ["../other/oak.mtl", "../images/oak.mtl", "../oak.mtl"])
+def test_a_neighbours_files_are_read_only_if_allowed(read, home, place):
+    with pytest.warns(LoadWarning, match="allow its own with --folder or folders="):
+        assert read(using(place), {place: RED}).materials[0].color != (1, 0, 0)
+    with pytest.warns(LoadWarning, match="folders="):
+        assert load(home).materials[0].color != (1, 0, 0)
+    assert read(using(place), folders=(home / place).parent).materials[0].color == (1, 0, 0)
+
+
+def test_a_neighbouring_link_named_textures_opens_nothing(read, home):
+    (home.parent / "textures").symlink_to(home.parent / "other")
+    with pytest.warns(LoadWarning, match="can't find"):
+        read(using("../textures/oak.mtl"), {"../other/oak.mtl": RED})
+
+
 @pytest.mark.parametrize("reference", ["../../far.mtl", "{far}", "file://{far}", "link.mtl"])
-def test_nothing_outside_the_parent_is_read_unless_named(read, home, tmp_path, reference):
+def test_nothing_far_away_is_read_unless_named(read, home, tmp_path, reference):
     far = tmp_path / "far.mtl"
     far.write_text(RED)
     (home / "link.mtl").symlink_to(far)
