@@ -55,6 +55,9 @@ export class Playground {
   extras = {};
   /** The files of the user's model. @type {import("./files.js").Dropped[]} */
   files = [];
+  /** Each may take a .py file that the user opens, and says whether it did. The first is asked first.
+   * @type {((text: string, filename: string) => boolean)[]} */
+  sourceReaders = [];
   /** Set while a model loads. @type {((fraction: number) => void) | undefined} */
   onLoadProgress;
   #events = new EventTarget();
@@ -140,6 +143,11 @@ export class Playground {
   /** Replace the whole view. If Python refuses, nothing changes. @param {State} state */
   async restore(state) {
     await this.call("restore", { ...state, extras: undefined });
+  }
+
+  /** Show a .py file in the editor that it belongs to. @param {string} text @param {string} filename */
+  openSource(text, filename) {
+    this.sourceReaders.some((read) => read(text, filename));
   }
 
   /** Replace the worker, keeping the scene, settings, camera and model. @param {RestartCause} cause */

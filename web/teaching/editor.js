@@ -27,8 +27,13 @@ export class Editor {
   #extensions;
   #isReplacing = false;
 
-  /** @param {HTMLElement} parent @param {string} text @param {(text: string) => void} onEdit */
-  constructor(parent, text, onEdit) {
+  /**
+   * @param {HTMLElement} parent
+   * @param {string} text
+   * @param {(text: string) => void} onEdit
+   * @param {string} label Its accessible name.
+   */
+  constructor(parent, text, onEdit, label = "Shader code") {
     this.#extensions = [
       python(),
       pythonLanguage.data.of({ autocomplete: completeInputs }),
@@ -44,7 +49,7 @@ export class Editor {
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       // Wrapped, so that no part of a link's code can hide off to the right.
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": "Shader code", tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged && !this.#isReplacing) onEdit(state.doc.toString());
       }),
