@@ -2,13 +2,19 @@
 
 
 class LoadError(ValueError):
-    """A file can't be read as a model. The message names the file, any line, and the cause."""
+    """A file can't be read as a model. The message names the file, any line, and the cause.
 
-    def __init__(self, file: str, cause: str, line: int | None = None) -> None:
-        super().__init__(file, cause, line)
+    `missing` names the file to supply, if that would help.
+    """
+
+    def __init__(
+        self, file: str, cause: str, line: int | None = None, missing: str | None = None
+    ) -> None:
+        super().__init__(file, cause, line, missing)
         self.file = file
         self.cause = cause
         self.line = line
+        self.missing = missing
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}, line {self.line}"

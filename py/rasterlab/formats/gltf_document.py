@@ -11,6 +11,7 @@ import numpy as np
 from ..core.arguments import Array
 from .companions import path_parts
 from .errors import LoadError
+from .errors import LoadError
 from .source import Source, read_file
 from .text import decode
 
@@ -128,7 +129,8 @@ class Document:
         if path := self.source.companions.find_any([unquote(uri), uri]):
             return memoryview(read_file(path))
         name = "".join(path_parts(unquote(uri))[-1:])
-        raise self.source.error(f"can't find '{name[:200]}', the file that holds its geometry")
+        cause = f"can't find '{name[:200]}', the file that holds its geometry"
+        raise LoadError(self.source.name, cause + self.source.companions.advice, missing=name)
 
 
 def _glb_chunks(data: bytes, source: Source) -> tuple[bytes, memoryview]:
