@@ -11,7 +11,6 @@ import numpy as np
 from ..core.arguments import Array
 from .companions import path_parts
 from .errors import LoadError
-from .errors import LoadError
 from .source import Source, read_file
 from .text import decode
 
