@@ -14,11 +14,13 @@ from .formats import LoadError, LoadWarning, from_trimesh, load
 from .pipeline.deform import Vertex
 from .pipeline.fragment import Fragment
 from .world.camera import Camera
-from .world.light import DirectionalLight, PointLight
-from .world.material import Material, Texture
+from .world.light import DirectionalLight, PointLight, SpotLight
+from .world.lines import Lines
+from .world.material import Material
 from .world.mesh import Mesh
 from .world.model import Model
 from .world.shader import Shader, ShaderError
+from .world.texture import Texture
 
 
 def __getattr__(name: str) -> object:
@@ -34,6 +36,7 @@ __all__ = [
     "EmptyPictureWarning",
     "Fragment",
     "Frame",
+    "Lines",
     "LoadError",
     "LoadWarning",
     "Material",
@@ -42,6 +45,7 @@ __all__ = [
     "PointLight",
     "Shader",
     "ShaderError",
+    "SpotLight",
     "Texture",
     "Vertex",
     "from_trimesh",

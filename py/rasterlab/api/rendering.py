@@ -22,6 +22,7 @@ from ..world.camera import Camera
 from ..world.light import DEFAULT_AMBIENT, Light
 from ..world.model import SceneLike, models_of
 from ..world.shader import Shading, checked_shading
+from . import opening  # noqa: F401
 from .frame import Frame
 
 

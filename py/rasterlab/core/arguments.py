@@ -28,6 +28,14 @@ _NAMED_COLORS = {
     "red": "#f00",
     "green": "#008000",
     "blue": "#00f",
+    "yellow": "#ff0",
+    "cyan": "#0ff",
+    "magenta": "#f0f",
+    "lime": "#0f0",
+    "orange": "#ffa500",
+    "purple": "#800080",
+    "pink": "#ffc0cb",
+    "brown": "#a52a2a",
 }
 
 
@@ -121,14 +129,14 @@ def one_of(name: str, given: Any, choices: Collection[Any]) -> None:
         raise ValueError(f"{name}: wanted one of {', '.join(map(repr, choices))}, got {given!r}")
 
 
-def unit_colors(colors: Array) -> Array:
+def unit_colors(values: Array) -> Array:
     """Colour values as float32 in 0-1. They count as 0-255 if uint8, or if any is 2 or more."""
-    top = np.nanmax(colors, initial=0)
-    if colors.dtype == np.uint16 and top > 255:
+    top = np.nanmax(values, initial=0)
+    if values.dtype == np.uint16 and top > 255:
         full = 65535
     else:
-        full = 255 if colors.dtype == np.uint8 or top >= 2 else 1
-    return np.asarray(np.clip(np.nan_to_num(colors.astype(np.float32) / full), 0, 1))
+        full = 255 if values.dtype == np.uint8 or top >= 2 else 1
+    return np.asarray(np.clip(np.nan_to_num(values.astype(np.float32) / full), 0, 1))
 
 
 @lru_cache
@@ -150,6 +158,16 @@ def rgba(name: str, given: Color) -> RGBA:
         values = unit_colors(numbers(name, given, (3,), (4,), finite=True)).tolist()
     red, green, blue, alpha = [*values, 1.0][:4]
     return red, green, blue, alpha
+
+
+def colors(name: str, given: Any, *layouts: tuple[int, ...]) -> Array:
+    """`Color`s in one of the `layouts`, as read-only float32 in 0-1 with 3 or 4 to a colour."""
+    if isinstance(given, str):
+        given = rgba(name, given)
+    elif isinstance(given, list | tuple) and any(isinstance(color, str) for color in given):
+        given = [rgba(name, color) for color in given]
+    shapes = [(*layout, width) for layout in layouts for width in (3, 4)]
+    return frozen(unit_colors(numbers(name, given, *shapes)), np.float32)
 
 
 def frozen(array: ArrayLike, dtype: DTypeLike) -> Array:

@@ -6,6 +6,8 @@ MAX_ZIP_BYTES = 1 << 30
 MAX_ZIP_ENTRIES = 10_000
 MAX_TRIANGLES = 20_000_000
 """In one mesh, and in one picture with every instance counted. Also the limit for points."""
+MAX_VERTICES = 3 * MAX_TRIANGLES
+"""In one picture, with every instance counted."""
 MAX_TEXTURE_SIDE = 16_384
 MAX_TEXELS = 1 << 29
 """In all the textures of one mesh together."""

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
-from ..world.material import Material, Texture, Wrap
+from ..world.material import Material
 from ..world.mesh import CLAY
+from ..world.texture import Texture, Wrap
 from .bumps import scaled_normal_map
 from .gltf_document import Document, Json
 from .pbr import alpha_arguments, highlight, srgb_of

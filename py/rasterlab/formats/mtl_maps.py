@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.arguments import Array
-from ..world.material import Texture, Wrap
+from ..world.texture import Texture, Wrap
 from .bumps import as_normal_map
 from .source import Source
 from .wavefront import readings, without_comment

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ..core.arguments import Array
 from ..core.limits import MAX_FILE_BYTES, MAX_TEXELS, MAX_TRIANGLES
-from ..world.material import Texture, Wrap
+from ..world.texture import Texture, Wrap
 from . import images
 from .companions import Companions, path_parts
 from .errors import LoadError, LoadWarning

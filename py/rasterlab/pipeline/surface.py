@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
-from ..world.material import ALPHA_MODES, AlphaMode, Material, Texture
+from ..world.material import ALPHA_MODES, AlphaMode, Material
 from ..world.mesh import Mesh, derived_from
+from ..world.texture import Texture
 from .normals import faces_of, per_corner
 from .texture import FILTERS, Atlas, Filter, atlas_of
 

@@ -10,7 +10,7 @@ from ..core.arguments import Array
 from ..core.limits import MAX_TEXELS
 from ..fuser import Carry, only_where, take, take_consecutive, take_row
 from ..vec import Vec, dot, fract, mix, vec
-from ..world.material import WRAPS, Texture
+from ..world.texture import WRAPS, Texture
 from .color import bytes_in_place, from_bytes
 from .rounding import nearest_int
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core import arguments
 from ..vec import Vec
-from ..world.material import Texture
+from ..world.texture import Texture
 from .texture import Atlas, Filter, atlas_of
 
 Uniforms = tuple[tuple[str, Any], ...]

@@ -9,8 +9,9 @@ from ..core import arguments
 from ..core.arguments import Array
 from ..core.matrices import rotate
 from ..shapes import TURN
-from ..world.material import Material, Texture
+from ..world.material import Material
 from ..world.mesh import Mesh
+from ..world.texture import Texture
 
 IVORY, COBALT = "#f6f3ea", "#1f419b"
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core import arguments, matrices
 from ..core.arguments import Array
-from .model import SceneLike, bounds_of, models_of
+from .model import SceneLike, bounding_sphere
 
 _OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])
 """OpenCV's camera has y down and looks along +z; ours has y up and looks along -z."""
@@ -223,20 +223,6 @@ class Camera:
         ends = [to_world @ (2 * x / width - 1, 1 - 2 * y / height, z, 1) for z in (-1, 1)]
         first, second = (end[:3] / end[3] for end in ends)  # at depths 1 and 2
         return 2 * first - second, (second - first) / np.linalg.norm(second - first)
-
-
-def bounding_sphere(scene: SceneLike) -> tuple[Array, float]:
-    """The centre of the scene's bounding box, and a radius around it that holds everything."""
-    models = models_of(scene)
-    centre, radius = bounds_of(models).mean(axis=0), 0.0
-    for model in (model for model in models if model.primitive_count):
-        linear, offsets = model.transforms[:, :3, :3], model.transforms[:, :3, 3]
-        distances = np.linalg.norm(
-            linear @ model.mesh.bounds.mean(axis=0) + offsets - centre, axis=1
-        )
-        stretches = np.linalg.norm(linear, ord=2, axis=(1, 2))
-        radius = max(radius, float((distances + stretches * model.mesh.radius).max()))
-    return centre, radius
 
 
 def _half_tangent(fov: float) -> float:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..core import arguments
 from ..core.arguments import RGB, Array, Color
+from ..core.color import srgb_to_linear
 
 DEFAULT_AMBIENT = 0.14
 
@@ -18,8 +19,7 @@ class _Glowing:
     @cached_property
     def linear_color(self) -> tuple[float, ...]:
         """The colour as linear light, times the intensity."""
-        linear = (c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in self.color)
-        return tuple(self.intensity * part for part in linear)
+        return tuple((self.intensity * srgb_to_linear(self.color)).tolist())
 
 
 @dataclass(frozen=True, init=False)
@@ -55,23 +55,64 @@ class DirectionalLight(_Glowing):
 
 @dataclass(frozen=True, init=False)
 class PointLight(_Glowing):
-    """A lamp, which fades with the square of the distance. It casts no shadow.
+    """A lamp, which fades with the square of the distance.
 
     Args:
         position: In the world.
         color: Its sRGB colour.
         intensity: Multiplies the colour, one scene unit away.
+        range: The distance at which it has faded out altogether; by default, none.
     """
 
     position: RGB
     color: RGB
     intensity: float
+    range: float | None
 
-    def __init__(self, position: ArrayLike, color: Color = "white", intensity: float = 1) -> None:
+    def __init__(
+        self,
+        position: ArrayLike,
+        color: Color = "white",
+        intensity: float = 1,
+        range: float | None = None,
+    ) -> None:
         vars(self).update(
             position=tuple(arguments.point("position", position).tolist()),
             color=arguments.rgba("color", color)[:3],
             intensity=arguments.within("intensity", intensity, 0),
+            range=None if range is None else arguments.positive("range", range),
+        )
+
+
+@dataclass(frozen=True, init=False)
+class SpotLight(PointLight):
+    """A lamp that shines in a cone. The other arguments are those of `PointLight`.
+
+    Args:
+        direction: The cone's axis, the way that the light travels.
+        inner_angle, outer_angle: Degrees from the axis at which it starts to fade, and is gone.
+    """
+
+    direction: RGB
+    inner_angle: float
+    outer_angle: float
+
+    def __init__(
+        self,
+        position: ArrayLike,
+        direction: ArrayLike,
+        color: Color = "white",
+        intensity: float = 1,
+        range: float | None = None,
+        inner_angle: float = 0,
+        outer_angle: float = 45,
+    ) -> None:
+        super().__init__(position, color, intensity, range)
+        outer_angle = arguments.within("outer_angle", outer_angle, 0, 90)
+        vars(self).update(
+            direction=tuple(arguments.direction("direction", direction).tolist()),
+            inner_angle=arguments.within("inner_angle", inner_angle, 0, outer_angle),
+            outer_angle=outer_angle,
         )
 
 

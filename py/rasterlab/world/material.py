@@ -1,96 +1,65 @@
-"""What a surface is made of: colours and images."""
+"""What a surface is made of."""
 
+import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
-import numpy as np
-
 from ..core import arguments
-from ..core.arguments import RGB, Array, Color
-from ..core.limits import MAX_TEXTURE_SIDE
+from ..core.arguments import RGB, Color
+from .texture import Texture
 
-Wrap = Literal["repeat", "clamp", "mirror"]
-WRAPS: tuple[Wrap, ...] = ("repeat", "clamp", "mirror")
 AlphaMode = Literal["opaque", "mask", "blend"]
 ALPHA_MODES: tuple[AlphaMode, ...] = ("opaque", "mask", "blend")
 
-
-@dataclass(frozen=True, eq=False, init=False, repr=False)
-class Texture:
-    """An image to wrap around a mesh. Texture coordinate (0, 0) is its bottom left corner.
-
-    Args:
-        image: A Pillow image, or an array (H, W) or (H, W, 1 to 4) in 0-1 or 0-255, row 0 on top.
-        wrap: What lies outside 0-1: `"repeat"`, `"clamp"` or `"mirror"`, or a pair for u and v.
-        scale, offset: The image is read at `uv * scale + offset`.
-    """
-
-    image: Array
-    """(H, W, 4) uint8."""
-    wrap: tuple[Wrap, Wrap]
-    scale: tuple[float, float]
-    offset: tuple[float, float]
-
-    def __init__(
-        self,
-        image: Any,
-        wrap: Wrap | tuple[Wrap, Wrap] = "repeat",
-        scale: tuple[float, float] = (1, 1),
-        offset: tuple[float, float] = (0, 0),
-    ) -> None:
-        wrap_u, wrap_v = (wrap, wrap) if isinstance(wrap, str) else wrap
-        for mode in (wrap_u, wrap_v):
-            arguments.one_of("wrap", mode, WRAPS)
-        vars(self).update(
-            image=_rgba_image(image),
-            wrap=(wrap_u, wrap_v),
-            scale=tuple(arguments.numbers("scale", scale, (2,), finite=True).tolist()),
-            offset=tuple(arguments.numbers("offset", offset, (2,), finite=True).tolist()),
-        )
-
-    def __repr__(self) -> str:
-        return f"<Texture {self.image.shape[1]}x{self.image.shape[0]}>"
-
-
-def _rgba_image(image: Any) -> Array:
-    if hasattr(image, "convert"):  # Pillow's own conversion clips 16-bit and float images
-        is_wide = image.mode.startswith(("I;16", "F"))
-        image = (
-            np.asarray(image) / (1 if image.mode == "F" else 65535)
-            if is_wide
-            else image.convert("RGBA")
-        )
-    shapes = [("H", "W"), *(("H", "W", channels) for channels in (1, 2, 3, 4))]
-    pixels = np.atleast_3d(arguments.numbers("image", image, *shapes))
-    height, width, channels = pixels.shape
-    if not (0 < width <= MAX_TEXTURE_SIDE and 0 < height <= MAX_TEXTURE_SIDE):
-        raise ValueError(
-            f"image: wanted 1 to {MAX_TEXTURE_SIDE} pixels a side, got {width}x{height}"
-        )
-    if pixels.dtype != np.uint8:
-        pixels = np.rint(arguments.unit_colors(pixels) * 255).astype(np.uint8)
-    if channels < 4:
-        colors = pixels if channels == 3 else pixels[..., [0, 0, 0]]
-        alpha = pixels[..., 1] if channels == 2 else np.full((height, width), 255, np.uint8)
-        pixels = np.dstack([colors, alpha])
-    return arguments.frozen(pixels, np.uint8)
+MAPS = (
+    "texture",
+    "opacity_map",
+    "normal_map",
+    "emission_map",
+    "occlusion_map",
+    "metallic_roughness_map",
+    "specular_weight_map",
+    "specular_tint_map",
+    "clearcoat_map",
+    "clearcoat_roughness_map",
+    "clearcoat_normal_map",
+    "transmission_map",
+)
+"""The attributes of a material that hold a `Texture` or None."""
 
 
 @dataclass(frozen=True, eq=False, init=False)
 class Material:
-    """A Blinn-Phong surface.
+    """A Blinn-Phong surface or, if `metallic` or `roughness` is given, a physically based one.
+
+    Each map is a `Texture` or what `Texture` accepts, and multiplies the value of its name. The
+    physically based model, and the channel that each of its maps uses, are glTF's.
 
     Args:
         color: Base colour in sRGB, as it appears unlit. Multiplies `texture` and vertex colours.
-        specular: Strength of the highlight in linear light, one number or RGB.
-        shininess: The Blinn-Phong exponent; larger is tighter.
+        specular: Blinn-Phong: strength of the highlight in linear light, one number or RGB.
+        shininess: Blinn-Phong: the exponent; larger is tighter.
         emission: Light given off, as linear RGB. May exceed 1.
         opacity: 0 to 1. Multiplies the alpha of `color`, `texture` and vertex colours.
-        texture: Base colour and alpha. Each map is a `Texture` or what `Texture` accepts.
+        texture: Base colour and alpha.
         opacity_map: Its red channel multiplies the opacity.
         normal_map: Tangent-space normals; red follows u and green follows v, as in OpenGL.
         alpha_mode: `"opaque"` ignores alpha, `"mask"` cuts out where it is under `alpha_cutoff`,
             and `"blend"` shows what is behind. By default it is chosen from the alpha values.
+        is_double_sided: If not, its back is culled, unless `render` is given `cull=False`.
+        is_unlit: It shows in its own colours, whatever the lights.
+        normal_scale: Multiplies the sideways part of `normal_map`.
+        emission_map: sRGB.
+        occlusion_map, occlusion_strength: Red dims ambient light, by this share from 0 to 1.
+        metallic: 0 for paint, plastic or stone, which is the default, to 1 for bare metal.
+        roughness: 0 for a mirror to 1 for matte; 0.5 by default.
+        metallic_roughness_map: Green is roughness, and blue is metallic.
+        ior: The index of refraction, which sets how much a non-metal reflects. 0 reflects all.
+        specular_weight, specular_tint: Scale that reflection, and tint it in linear RGB. Their
+            maps use alpha, and sRGB.
+        clearcoat, clearcoat_roughness: A layer of varnish, 0 to 1. Their maps use red, and green.
+        transmission: The share of light that passes through, as in thin glass. Its map uses red.
     """
 
     color: RGB
@@ -104,6 +73,28 @@ class Material:
     alpha_mode: AlphaMode | None
     alpha_cutoff: float
     name: str
+    is_double_sided: bool
+    is_unlit: bool
+    normal_scale: float
+    emission_map: Texture | None
+    occlusion_map: Texture | None
+    occlusion_strength: float
+    is_physical: bool
+    metallic: float
+    roughness: float
+    metallic_roughness_map: Texture | None
+    ior: float
+    specular_weight: float
+    specular_weight_map: Texture | None
+    specular_tint: RGB
+    specular_tint_map: Texture | None
+    clearcoat: float
+    clearcoat_map: Texture | None
+    clearcoat_roughness: float
+    clearcoat_roughness_map: Texture | None
+    clearcoat_normal_map: Texture | None
+    transmission: float
+    transmission_map: Texture | None
 
     def __init__(
         self,
@@ -119,22 +110,68 @@ class Material:
         alpha_mode: AlphaMode | None = None,
         alpha_cutoff: float = 0.5,
         name: str = "",
+        is_double_sided: bool = True,
+        is_unlit: bool = False,
+        normal_scale: float = 1,
+        emission_map: Any = None,
+        occlusion_map: Any = None,
+        occlusion_strength: float = 1,
+        metallic: float | None = None,
+        roughness: float | None = None,
+        metallic_roughness_map: Any = None,
+        ior: float = 1.5,
+        specular_weight: float = 1,
+        specular_weight_map: Any = None,
+        specular_tint: float | RGB = 1,
+        specular_tint_map: Any = None,
+        clearcoat: float = 0,
+        clearcoat_map: Any = None,
+        clearcoat_roughness: float = 0,
+        clearcoat_roughness_map: Any = None,
+        clearcoat_normal_map: Any = None,
+        transmission: float = 0,
+        transmission_map: Any = None,
     ) -> None:
+        given = locals()
         arguments.one_of("alpha_mode", alpha_mode, (*ALPHA_MODES, None))
         *rgb, alpha = arguments.rgba("color", color)
+        has_map = metallic_roughness_map is not None
+        shares = {
+            "metallic": float(has_map) if metallic is None else metallic,
+            "roughness": (1 if has_map else 0.5) if roughness is None else roughness,
+            "occlusion_strength": occlusion_strength,
+            "specular_weight": specular_weight,
+            "clearcoat": clearcoat,
+            "clearcoat_roughness": clearcoat_roughness,
+            "transmission": transmission,
+        }
         vars(self).update(
+            {slot: _texture(given[slot]) for slot in MAPS}
+            | {share: arguments.within(share, value, 0, 1) for share, value in shares.items()},
             color=tuple(rgb),
             specular=arguments.amounts("specular", specular),
             shininess=arguments.within("shininess", shininess, 0),
             emission=arguments.amounts("emission", emission),
             opacity=arguments.within("opacity", opacity, 0, 1) * alpha,
-            texture=_texture(texture),
-            opacity_map=_texture(opacity_map),
-            normal_map=_texture(normal_map),
             alpha_mode=alpha_mode,
             alpha_cutoff=arguments.within("alpha_cutoff", alpha_cutoff, 0),
             name=name,
+            is_double_sided=bool(is_double_sided),
+            is_unlit=bool(is_unlit),
+            normal_scale=arguments.within("normal_scale", normal_scale),
+            is_physical=(metallic, roughness) != (None, None)
+            or bool(has_map or clearcoat or transmission),
+            ior=arguments.within("ior", ior, 0),
+            specular_tint=arguments.amounts("specular_tint", specular_tint),
         )
+
+    @cached_property
+    def without_color(self) -> "Material":
+        """This material in plain white, for a mesh that is painted over."""
+        blank = copy.copy(self)
+        mode = None if self.alpha_mode == "opaque" and self.opacity == 1 else self.alpha_mode
+        vars(blank).update(color=(1.0, 1.0, 1.0), texture=None, alpha_mode=mode)
+        return blank
 
 
 def _texture(given: Any) -> Texture | None:

@@ -3,17 +3,18 @@
 import copy
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import arguments
-from ..core.arguments import Array
+from ..core.arguments import Array, Color
 from ..core.limits import MAX_TRIANGLES
 from .material import Material
 
 Derived = TypeVar("Derived")
+Kind = Literal["triangles", "lines", "points"]
 
 CLAY = Material("#c9c4bb", name="clay")
 """The material of a mesh that has neither materials nor colours."""
@@ -23,12 +24,12 @@ class Mesh:
     """V vertices and T triangles. With no faces, the vertices are drawn as points.
 
     A mesh copies its inputs and never changes; `with_vertices` and `with_materials` make new ones.
-    `colors`, `normals` and `uvs` have a row per vertex (V, n) or per face corner (T, 3, n).
+    Colours, normals, uvs and tangents have a row per vertex (V, n) or per face corner (T, 3, n).
 
     Args:
         vertices: (V, 3) positions in any unit. Faces that touch a NaN draw nothing.
         faces: (T, 3) rows of `vertices`, counter-clockwise as seen from the front.
-        colors: sRGB or sRGB with alpha, in 0-1 or 0-255.
+        colors: sRGB or sRGB with alpha, in 0-1 or 0-255. Or one colour for the whole mesh.
         normals: For smooth shading. Missing, zero or NaN ones are worked out from the faces.
         uvs: Texture coordinates, (0, 0) at the bottom left of the image.
         materials: One `Material` or several.
@@ -36,6 +37,12 @@ class Mesh:
         smoothing_groups: (T,) faces are smoothed with neighbours in the same group, whatever the
             angle between them. Group 0 is flat, and in negative groups `crease_angle` decides.
         crease_angle: Degrees. Where faces meet at more than this, the edge stays sharp.
+        face_colors: (T, 3) or (T, 4), in place of `colors`.
+        color_mixing: Whether colours blend across a face as `"srgb"` numbers, or as `"linear"`
+            light, which is glTF's rule.
+        extra_uvs: More sets of texture coordinates, for a `Texture` with a `uv_set`.
+        tangents: For normal maps: the way that u grows, then 1 or -1 for whether v grows along
+            normal x tangent or against it. By default they are worked out from the faces.
     """
 
     vertices: Array
@@ -50,6 +57,9 @@ class Mesh:
     material_ids: Array | None
     smoothing_groups: Array | None
     crease_angle: float
+    color_mixing: Literal["srgb", "linear"]
+    extra_uvs: tuple[Array, ...]
+    tangents: Array | None
     _derived: dict[str, dict[Any, Any]]
     _original: "Mesh | None" = None
     """The mesh that this one is a changed copy of. They share one topology."""
@@ -59,19 +69,28 @@ class Mesh:
         vertices: ArrayLike,
         faces: ArrayLike = (),
         *,
-        colors: ArrayLike | None = None,
+        colors: Color | None = None,
         normals: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
         materials: Material | Iterable[Material] = (),
         material_ids: ArrayLike | None = None,
         smoothing_groups: ArrayLike | None = None,
         crease_angle: float = 40,
+        face_colors: ArrayLike | None = None,
+        color_mixing: Literal["srgb", "linear"] = "srgb",
+        extra_uvs: Iterable[ArrayLike] = (),
+        tangents: ArrayLike | None = None,
     ) -> None:
         positions = arguments.frozen(arguments.numbers("vertices", vertices, ("V", 3)), np.float64)
         triangles = arguments.row_numbers("faces", faces, ("T", 3), len(positions), "vertices")
         if (count := len(triangles) or len(positions)) > MAX_TRIANGLES:
             raise ValueError(f"faces: wanted at most {MAX_TRIANGLES:,}, got {count:,}")
         vars(self).update(vertices=positions, faces=triangles, _derived=_nothing_derived())
+        arguments.one_of("color_mixing", color_mixing, ("srgb", "linear"))
+        if face_colors is not None:
+            if colors is not None:
+                raise ValueError("face_colors: wanted this or colors, got both")
+            colors = self._at_corners(face_colors)
         palette = _materials(materials) or (CLAY if colors is None else Material(),)
         per_face = (len(triangles),)
         if material_ids is not None:
@@ -82,9 +101,12 @@ class Mesh:
             groups = arguments.numbers("smoothing_groups", smoothing_groups, per_face, finite=True)
             smoothing_groups = arguments.frozen(groups, np.int32)
         vars(self).update(
-            colors=self._attribute("colors", colors, (3, 4), arguments.unit_colors),
-            normals=self._attribute("normals", normals, (3,)),
-            uvs=self._attribute("uvs", uvs, (2,), np.nan_to_num),
+            colors=None if colors is None else self._colors(colors),
+            normals=self._attribute("normals", normals, 3),
+            uvs=self._attribute("uvs", uvs, 2, np.nan_to_num),
+            extra_uvs=tuple(self._attribute("extra_uvs", e, 2, np.nan_to_num) for e in extra_uvs),
+            tangents=self._attribute("tangents", tangents, 4),
+            color_mixing=color_mixing,
             materials=palette,
             material_ids=material_ids,
             smoothing_groups=smoothing_groups,
@@ -95,15 +117,34 @@ class Mesh:
         self,
         name: str,
         given: ArrayLike | None,
-        widths: tuple[int, ...],
+        width: int,
         tidy: Callable[[Array], Array] = np.asarray,
     ) -> Array | None:
         if given is None:
             return None
-        layouts = [(len(self.vertices),), (len(self.faces), 3)]
-        shapes = [(*layout, width) for layout in layouts for width in widths]
+        shapes = (len(self.vertices), width), (len(self.faces), 3, width)
         with np.errstate(over="ignore"):
             return arguments.frozen(tidy(arguments.numbers(name, given, *shapes)), np.float32)
+
+    def _colors(self, given: Color) -> Array:
+        count = len(self.vertices)
+        colors = arguments.colors("colors", given, (count,), (len(self.faces), 3), ())
+        return np.broadcast_to(colors, (count, len(colors))) if colors.ndim == 1 else colors
+
+    def _at_corners(self, face_colors: ArrayLike) -> Array:
+        return arguments.colors("face_colors", face_colors, (len(self.faces),))[:, None].repeat(
+            3, 1
+        )
+
+    @property
+    def kind(self) -> Kind:
+        """What its primitives are."""
+        return "triangles" if len(self.faces) else "points"
+
+    @property
+    def primitives(self) -> Array:
+        """(P, 3) rows of `vertices`. A line ends at its second corner, and a point at its first."""
+        return self.faces if len(self.faces) else _points(self)
 
     @property
     def bounds(self) -> Array:
@@ -117,25 +158,35 @@ class Mesh:
 
     @property
     def is_point_cloud(self) -> bool:
-        """Whether there are no faces."""
-        return len(self.faces) == 0
+        """Whether the vertices are drawn as points."""
+        return self.kind == "points"
 
-    def with_vertices(self, vertices: ArrayLike, normals: ArrayLike | None = None) -> "Mesh":
+    def with_vertices(
+        self,
+        vertices: ArrayLike,
+        normals: ArrayLike | None = None,
+        tangents: ArrayLike | None = None,
+    ) -> "Mesh":
         """This mesh in a new shape. Cheap enough for every frame: the topology is shared."""
         positions = arguments.numbers("vertices", vertices, self.vertices.shape)
         return self._changed(
             "shape",
             vertices=arguments.frozen(positions, np.float64),
-            normals=self._attribute("normals", normals, (3,)),
+            normals=self._attribute("normals", normals, 3),
+            tangents=self._attribute("tangents", tangents, 4),
         )
 
-    def with_colors(self, colors: ArrayLike) -> "Mesh":
-        """This mesh with other vertex or corner colours."""
+    def with_colors(self, colors: Color) -> "Mesh":
+        """This mesh painted over, texture and all: in one colour, or one a vertex or corner."""
+        is_clay = self.materials == (CLAY,)
+        blanks = (Material(),) if is_clay else tuple(m.without_color for m in self.materials)
         return self._changed(
-            "paint",
-            colors=self._attribute("colors", colors, (3, 4), arguments.unit_colors),
-            materials=(Material(),) if self.materials == (CLAY,) else self.materials,
+            "paint", colors=self._colors(colors), color_mixing="srgb", materials=blanks
         )
+
+    def with_face_colors(self, colors: ArrayLike) -> "Mesh":
+        """`with_colors` for (T, 3) or (T, 4) colours, one for each face."""
+        return self.with_colors(self._at_corners(colors))
 
     def with_materials(self, materials: Material | Iterable[Material]) -> "Mesh":
         """This mesh with one material all over, or with each of its materials replaced."""
@@ -206,15 +257,20 @@ def _radius(mesh: Mesh) -> float:
 def _drawn_coordinates(mesh: Mesh) -> Array:
     """(3, n) the finite vertices that are in use."""
     coordinates = np.ascontiguousarray(mesh.vertices.T)
-    is_drawn = np.isfinite(coordinates).all(axis=0) & (mesh.is_point_cloud | _is_used(mesh))
+    is_drawn = np.isfinite(coordinates).all(axis=0) & _is_used(mesh)
     return coordinates if is_drawn.all() else coordinates.compress(is_drawn, axis=1)
 
 
 @derived_from("topology")
 def _is_used(mesh: Mesh) -> Array:
     is_used = np.zeros(len(mesh.vertices), bool)
-    is_used[mesh.faces.ravel()] = True
+    is_used[mesh.primitives.ravel()] = True
     return is_used
+
+
+@derived_from("topology")
+def _points(mesh: Mesh) -> Array:
+    return np.arange(len(mesh.vertices), dtype=np.int32).repeat(3).reshape(-1, 3)
 
 
 def _materials(given: Material | Iterable[Material]) -> tuple[Material, ...]:

@@ -1,21 +1,23 @@
 """A mesh placed in the world, once or many times."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import IO, Any
+from functools import cached_property, singledispatch
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import arguments
-from ..core.arguments import Array
-from ..core.limits import MAX_TRIANGLES
+from ..core.arguments import Array, Color
+from ..core.limits import MAX_TRIANGLES, MAX_VERTICES
 from .mesh import Mesh
 from .shader import Shading, checked_shading
 
-_IDENTITY = arguments.frozen([np.eye(4)], np.float64)
+Wireframe = bool | Literal["hidden", "overlay"]
+WIREFRAMES = (False, True, "hidden", "overlay")
+
+IDENTITY = arguments.frozen([np.eye(4)], np.float64)
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -23,116 +25,159 @@ class Model:
     """A mesh with its model matrix.
 
     Args:
-        mesh: A `Mesh`, or a path, file, trimesh object or `(vertices, faces)` pair.
+        mesh: A `Mesh` or `Lines`, or a path, file, trimesh object or `(vertices, faces)` pair.
         transform: (4, 4) from the mesh's coordinates to the world's, or (I, 4, 4) for I instances.
-        colors: (I, 3) an sRGB tint for each instance, or (3,) one for all, in 0-1 or 0-255.
-        shading: Replaces the `shading` of `render` for this model.
+        colors: An sRGB tint, with alpha or not: one for all instances, or one for each.
+        shading, wireframe: Replace those of `render` for this model.
+        name: For people to find it by.
     """
 
     mesh: Mesh
     transforms: Array
     """(I, 4, 4) float64."""
     colors: Array | None
+    """(I, 3 or 4) or (1, 3 or 4) float32."""
     shading: Shading | None
+    wireframe: Wireframe | None
+    name: str
 
     def __init__(
         self,
         mesh: Mesh | Any,
         transform: ArrayLike | None = None,
         *,
-        colors: ArrayLike | None = None,
+        colors: Color | None = None,
         shading: Shading | None = None,
+        wireframe: Wireframe | None = None,
+        name: str = "",
     ) -> None:
-        mesh = _mesh_of(mesh)
-        transforms = _IDENTITY
+        transforms = IDENTITY
         if transform is not None:
             given = arguments.numbers("transform", transform, (4, 4), ("I", 4, 4), finite=True)
             transforms = arguments.frozen(given.reshape(-1, 4, 4), np.float64)
-            if np.abs(transforms[:, 3] - _IDENTITY[0, 3]).max(initial=0) > 1e-6:
+            if np.abs(transforms[:, 3] - IDENTITY[0, 3]).max(initial=0) > 1e-6:
                 raise ValueError(
                     "transform: wanted a last row of (0, 0, 0, 1), with the translation in the "
                     "last column; got another last row (is the matrix transposed?)"
                 )
         if colors is not None:
-            tints = arguments.numbers("colors", colors, (len(transforms), 3), (3,))
-            colors = arguments.frozen(arguments.unit_colors(tints).reshape(-1, 3), np.float32)
-        shading = None if shading is None else checked_shading(shading)
-        vars(self).update(mesh=mesh, transforms=transforms, colors=colors, shading=shading)
+            colors = np.atleast_2d(arguments.colors("colors", colors, (len(transforms),), (1,), ()))
+        if wireframe is not None:
+            arguments.one_of("wireframe", wireframe, WIREFRAMES)
+        vars(self).update(
+            mesh=mesh if isinstance(mesh, Mesh) else as_mesh(mesh),
+            transforms=transforms,
+            colors=colors,
+            shading=None if shading is None else checked_shading(shading),
+            wireframe=wireframe,
+            name=name,
+        )
 
     @property
     def is_in_place(self) -> bool:
         """Whether no transform was given."""
-        return self.transforms is _IDENTITY
-
-    @property
-    def primitive_count(self) -> int:
-        """Triangles, or points, with every instance counted."""
-        return (len(self.mesh.faces) or len(self.mesh.vertices)) * len(self.transforms)
+        return self.transforms is IDENTITY
 
     @cached_property
+    def primitive_count(self) -> int:
+        """Triangles, lines or points, with every instance counted."""
+        return len(self.mesh.primitives) * len(self.transforms)
+
+    @property
     def bounds(self) -> Array:
         """(2, 3) the corners of a box in the world that holds every instance."""
         if self.is_in_place:
             return self.mesh.bounds
-        low, high = self.mesh.bounds
-        linear = self.transforms[:, :3, :3]
-        centres = linear @ ((low + high) / 2) + self.transforms[:, :3, 3]  # (I, 3)
-        reach = np.abs(linear) @ ((high - low) / 2)
-        return np.array([(centres - reach).min(axis=0), (centres + reach).max(axis=0)])
+        return placed_bounds(self.mesh.bounds, self.transforms)
 
     def with_mesh(self, mesh: Mesh) -> "Model":
         """Another mesh in the same places."""
-        transform = None if self.is_in_place else self.transforms
-        return Model(mesh, transform, colors=self.colors, shading=self.shading)
+        return Model(
+            mesh,
+            None if self.is_in_place else self.transforms,
+            colors=self.colors,
+            shading=self.shading,
+            wireframe=self.wireframe,
+            name=self.name,
+        )
 
     def __repr__(self) -> str:
-        return f"<Model of {len(self.transforms):,} x {self.mesh!r}>"
+        name = f" {self.name!r}" if self.name else ""
+        return f"<Model{name} of {len(self.transforms):,} x {self.mesh!r}>"
 
 
-SceneLike = Mesh | Model | str | os.PathLike[str] | IO[Any] | Iterable[Any] | Any
-"""A mesh, model, path, file or trimesh object, a `(vertices, faces)` pair, or a list of these."""
+@singledispatch
+def as_mesh(thing: Any) -> Mesh:
+    """A `(vertices, faces)` pair as a mesh. `api` adds the kinds of thing that must be opened."""
+    raise TypeError(f"mesh: wanted a Mesh, got {type(thing).__name__}")
+
+
+as_mesh.register(list | tuple, lambda pair: Mesh(*pair))
+
+SceneLike = Any
+"""A `Mesh`, a `Model`, whatever `as_mesh` takes, or a sequence of these."""
+
+
+def leaves_of(scene: SceneLike) -> list[Any]:
+    """The things in a scene, out of however many lists."""
+    if isinstance(scene, Mesh | Model | str | bytes) or hasattr(scene, "read"):
+        return [scene]
+    if not isinstance(scene, Sequence | Iterator) or _is_vertices_and_faces(scene):
+        return [scene]
+    nested = ([part] if isinstance(part, Model) else leaves_of(part) for part in scene)
+    return [leaf for leaves in nested for leaf in leaves]
 
 
 def models_of(scene: SceneLike) -> list[Model]:
-    """Whatever `render` accepts, as a list of models."""
-    if isinstance(scene, Iterator) and not hasattr(scene, "read"):
-        scene = list(scene)
-    if isinstance(scene, list | tuple) and not _is_vertices_and_faces(scene):
-        models = [model for part in scene for model in models_of(part)]
-    else:
-        models = [scene if isinstance(scene, Model) else Model(scene)]
+    """A scene as a list of models."""
+    models = [leaf if isinstance(leaf, Model) else Model(leaf) for leaf in leaves_of(scene)]
     if (count := sum(model.primitive_count for model in models)) > MAX_TRIANGLES:
         raise ValueError(f"mesh: wanted at most {MAX_TRIANGLES:,} triangles, got {count:,}")
+    if (count := sum(len(m.mesh.vertices) * len(m.transforms) for m in models)) > MAX_VERTICES:
+        raise ValueError(f"mesh: wanted at most {MAX_VERTICES:,} vertices, got {count:,}")
     return models
+
+
+def placed_bounds(boxes: Array, transforms: Array) -> Array:
+    """(2, 3) a box around one (2, 3) box, or (I, 2, 3) boxes, after (I, 4, 4) transforms."""
+    low, high = boxes[..., 0, :, None], boxes[..., 1, :, None]
+    linear = transforms[:, :3, :3]
+    centres = linear @ ((low + high) / 2) + transforms[:, :3, 3:]  # (I, 3, 1)
+    reach = np.abs(linear) @ ((high - low) / 2)
+    return np.array([(centres - reach).min(axis=0), (centres + reach).max(axis=0)])[..., 0]
 
 
 def bounds_of(models: Iterable[Model]) -> Array:
     """(2, 3) a box that holds all the models; zeros if they hold nothing."""
-    boxes = [model.bounds for model in models if model.primitive_count]
-    if len(boxes) <= 1:
-        return boxes[0] if boxes else np.zeros((2, 3))
-    stacked = np.array(boxes)
-    return np.array([stacked[:, 0].min(axis=0), stacked[:, 1].max(axis=0)])
+    models = [model for model in models if model.primitive_count]
+    if len(models) <= 1:
+        return models[0].bounds if models else np.zeros((2, 3))
+    boxes, transforms, _ = _instances(models)
+    return placed_bounds(boxes, transforms)
+
+
+def bounding_sphere(scene: SceneLike) -> tuple[Array, float]:
+    """The centre of the scene's bounding box, and a radius around it that holds everything."""
+    models = [model for model in models_of(scene) if model.primitive_count]
+    centre = bounds_of(models).mean(axis=0)
+    if not models:
+        return centre, 0.0
+    boxes, transforms, counts = _instances(models)
+    linear = transforms[:, :3, :3]
+    middles = (linear @ boxes.mean(axis=1)[..., None] + transforms[:, :3, 3:])[..., 0]
+    radii = np.repeat([model.mesh.radius for model in models], counts)
+    stretches = np.linalg.norm(linear, ord=2, axis=(1, 2))
+    return centre, float((np.linalg.norm(middles - centre, axis=1) + stretches * radii).max())
+
+
+def _instances(models: list[Model]) -> tuple[Array, Array, list[int]]:
+    """The box and the transform of every instance, and how many of them each model has."""
+    counts = [len(model.transforms) for model in models]
+    boxes = np.array([model.mesh.bounds for model in models]).repeat(counts, axis=0)
+    return boxes, np.concatenate([model.transforms for model in models]), counts
 
 
 def _is_vertices_and_faces(parts: Any) -> bool:
-    first = parts[0] if len(parts) == 2 else None
+    first = parts[0] if isinstance(parts, list | tuple) and len(parts) == 2 else None
     is_nested = isinstance(first, list | tuple) and first and isinstance(first[0], list | tuple)
     return isinstance(first, np.ndarray) or bool(is_nested)
-
-
-def _mesh_of(thing: Any) -> Mesh:
-    if isinstance(thing, Mesh):
-        return thing
-    if isinstance(thing, list | tuple):
-        return Mesh(*thing)
-    from .. import formats
-
-    if isinstance(thing, str | os.PathLike) or hasattr(thing, "read"):
-        return formats.load(thing)
-    if any(kind.__module__.startswith("trimesh") for kind in type(thing).__mro__):
-        return formats.from_trimesh(thing)
-    raise TypeError(
-        "mesh: wanted a Mesh, Model, path, file, trimesh object, (vertices, faces) or a list of "
-        f"them, got {type(thing).__name__}"
-    )

@@ -6,9 +6,10 @@ import numpy as np
 
 from ... import shapes
 from ...core.arguments import Array
-from ...world.material import Material, Texture
+from ...world.material import Material
 from ...world.mesh import Mesh
 from ...world.model import Model
+from ...world.texture import Texture
 from ..base import Control, Pointer, SolidScene, Viewpoint
 from ..clock import Clock
 from ..palette import ramp
