@@ -51,7 +51,7 @@ def test_face_ids_and_overdraw_equal_the_reference(kind, seed):
     layers = rng.integers(0, 5, (len(flat), 1, 1)) / 4  # few, so that order must settle ties
     corners = np.concatenate([flat, layers.repeat(3, axis=1)], axis=2)
     frame = render_in_pixels(corners, WIDTH, HEIGHT)
-    wanted, _ = reference.rasterize(corners, WIDTH, HEIGHT)
+    wanted = np.array(reference.rasterize(corners.tolist(), WIDTH, HEIGHT))
     assert (wanted >= 0).any()
     np.testing.assert_array_equal(frame.face_id, wanted)
     counts = np.zeros((HEIGHT, WIDTH), int)
@@ -65,7 +65,7 @@ def test_face_ids_and_overdraw_equal_the_reference(kind, seed):
 def test_crossing_triangles_equal_the_reference(seed):
     rng = np.random.default_rng(seed)
     corners = np.concatenate([anywhere(rng, 16), rng.random((16, 3, 1))], axis=2)
-    wanted, _ = reference.rasterize(corners, WIDTH, HEIGHT)
+    wanted = np.array(reference.rasterize(corners.tolist(), WIDTH, HEIGHT))
     np.testing.assert_array_equal(render_in_pixels(corners, WIDTH, HEIGHT).face_id, wanted)
 
 
@@ -74,7 +74,7 @@ def test_the_top_left_rule_by_hand():
     lower = [(0.5, 3.5, 0), (0.5, 0.5, 0), (3.5, 3.5, 0)]
     wanted = [[0, 0, 0, -1], [1, 0, 0, -1], [1, 1, 0, -1], [-1, -1, -1, -1]]
     assert render_in_pixels([upper, lower], 4, 4).face_id.tolist() == wanted
-    assert reference.rasterize(np.array([upper, lower]), 4, 4)[0].tolist() == wanted
+    assert reference.rasterize([upper, lower], 4, 4) == wanted
 
 
 @pytest.mark.parametrize("reach", [1e5, 1e7, 1e9])

@@ -9,17 +9,11 @@ import numpy as np
 from ...core.arguments import Array
 from ...pipeline import depth, reference
 from ...pipeline.draw import Drawing
-from ...pipeline.view import SUBPIXELS
 from .contest import entrants
 from .tables import hex_of, number
 
 ROWS = 30
 """Pixels along the picture's shorter side."""
-
-
-def edge_values(step: reference.Step) -> list[float]:
-    """In square pixels."""
-    return [value / SUBPIXELS**2 for value in step.edges]
 
 
 class Walk:
@@ -83,7 +77,7 @@ class Walk:
             "corners": self._corners[triangle],
             "box": [columns.start, rows.start, len(columns), len(rows)],
             "pixel": [step.x, step.y],
-            "edges": [number(value) for value in edge_values(step)],
+            "edges": [number(value) for value in step.edges],
         }
 
     def _verdict(self, done: int, step: reference.Step) -> str:

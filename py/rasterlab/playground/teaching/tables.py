@@ -10,7 +10,6 @@ from ...core.arguments import Array
 from ...pipeline import shade
 from ...pipeline.color import to_srgb
 from ...pipeline.draw import Drawing
-from ...pipeline.view import SUBPIXELS
 from ...world.shader import run
 from .inspector import Contender, contenders, plain
 
@@ -146,7 +145,7 @@ def _weights(winner: Contender, x: int, y: int) -> Table:
     (step,) = winner.steps(x, y, 1, 1)
     is_corrected = winner.drawing.options.perspective_correct
     rows = [
-        _row("Edge value", np.divide(step.edges, SUBPIXELS**2)),
+        _row("Edge value", step.edges),
         _row("Weight on the screen", step.weights),
         _row(
             "Weight in space" if is_corrected else "Weight used", plain(winner.fragment.barycentric)
