@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.welding import weld
 from ..world.mesh import Mesh
 from .kinds import is_binary_stl
 from .numerals import read_rows
@@ -23,8 +24,8 @@ def read_stl(data: bytes, source: Source) -> Mesh:
     corners = _text_corners(data, source) if is_text else _binary_corners(data, source)
     if len(corners) == 0:
         raise source.error("holds no triangles")
-    vertices, rows = _welded(corners)
-    return Mesh(vertices, rows.reshape(-1, 3))
+    distinct, vertex_of_corner = weld(corners)
+    return Mesh(corners[distinct], vertex_of_corner.reshape(-1, 3))
 
 
 def _binary_corners(data: bytes, source: Source) -> Array:
@@ -78,22 +79,3 @@ def _text_corners(data: bytes, source: Source) -> Array:
         return np.asarray(vertices[triangulate(vertices, np.arange(count), sizes).ravel()])
     except PolygonTooLargeError as error:
         raise text.error(ends[error.polygon], str(error)) from None
-
-
-def _welded(corners: Array) -> tuple[Array, Array]:
-    """The distinct positions among (C, 3) `corners`, and (C,) each corner's row among them."""
-    x, y, z = (np.asarray(column + 0.0, np.float64) for column in corners.T)  # -0.0 becomes 0.0
-    # One sort by a hash brings equal corners together, in a third of the time of three sorts.
-    key = np.zeros(len(corners), np.uint64)
-    for column in (x, y, z):
-        key = (key ^ (key >> np.uint64(29)) ^ column.view(np.uint64)) * np.uint64(
-            0x9E3779B97F4A7C15
-        )
-    order = np.argsort(key)
-    is_new = np.zeros(len(corners), bool)
-    is_new[0] = True
-    for column in (x[order], y[order], z[order]):
-        is_new[1:] |= column[1:] != column[:-1]
-    rows = np.empty(len(corners), np.int32)
-    rows[order] = np.cumsum(is_new, dtype=np.int32) - 1
-    return corners[order[is_new]], rows

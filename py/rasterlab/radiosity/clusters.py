@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..core.arguments import Array
-from .triangles import NEXT, Triangles, cells, dot, lengths, means, numbered, places, totals
+from ..core.welding import grid_cells, weld
+from .triangles import NEXT, TriangleSoup, dot, lengths, means, numbered, totals
 
 
 def clusters(
@@ -20,7 +21,7 @@ def clusters(
         return cluster, cluster
     kind = np.column_stack([sheet[small], np.rint(normals[small] * 1.45).astype(np.int64)])
     while True:
-        first, number = numbered(np.hstack([kind, cells(points[small], size)]))
+        first, number = numbered(np.hstack([kind, grid_cells(points[small], size)]))
         if len(first) <= most or size > 1:
             break
         size *= 1.3
@@ -31,7 +32,9 @@ def clusters(
     return inmost_first[numbered(cluster[inmost_first])[0]], cluster
 
 
-def simplified(triangles: Triangles, is_small: Array, coarsest: float, most: int) -> Triangles:
+def simplified(
+    triangles: TriangleSoup, is_small: Array, coarsest: float, most: int
+) -> TriangleSoup:
     """With about `most` small triangles left, by merging their vertices within a grid's cells.
 
     The parents of the result are rows of `triangles`.
@@ -43,15 +46,15 @@ def simplified(triangles: Triangles, is_small: Array, coarsest: float, most: int
     is_fixed = np.zeros(len(positions), bool)
     is_fixed[ids[~is_small]] = True
     for size in np.geomspace(coarsest / 16, coarsest, 13):
-        cell = np.where(is_fixed, -1 - np.arange(len(positions)), places(positions, size))
+        cell = np.where(is_fixed, -1 - np.arange(len(positions)), weld(positions, size)[1])
         merged = numbered(cell)[1][ids]
         rows = np.flatnonzero((merged != merged[:, NEXT]).all(axis=1))
         if is_small[rows].sum() <= most:
             break
-    return Triangles(_on_their_planes(triangles, merged.ravel(), size)[merged[rows]], rows)
+    return TriangleSoup(_on_their_planes(triangles, merged.ravel(), size)[merged[rows]], rows)
 
 
-def _on_their_planes(triangles: Triangles, group: Array, reach: float) -> Array:
+def _on_their_planes(triangles: TriangleSoup, group: Array, reach: float) -> Array:
     """For each group of corners, the point nearest to all of their triangles' planes.
 
     Least squares, after Lindstrom (2000). A plain mean would round off a room's corners, and light

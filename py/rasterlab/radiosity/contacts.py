@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arguments import Array
-from .triangles import NEXT, Triangles, dot, lengths, numbered, unit
+from .triangles import NEXT, TriangleSoup, dot, lengths, numbered, unit
 
 TOUCHING = 5e-3
 """An edge this close to a surface hides it as well as one that rests on it."""
@@ -58,7 +58,7 @@ class Contacts:
         return nearest
 
 
-def find(triangles: Triangles, is_rim: Array, shortest: float) -> Contacts:
+def find(triangles: TriangleSoup, is_rim: Array, shortest: float) -> Contacts:
     """The contacts longer than `shortest`. `is_rim` (T, 3) marks creases and open edges."""
     rows = np.argsort(-triangles.areas, kind="stable")[:MOST_TRIANGLES]
     large, is_rim = triangles[rows], is_rim[rows]
@@ -102,7 +102,7 @@ def _waterline(corners: Array, heights: Array) -> Array:
     return np.asarray(points.reshape(-1, 2, 3))
 
 
-def _shared_length(ends: Array, triangles: Triangles, is_rim: Array) -> Array:
+def _shared_length(ends: Array, triangles: TriangleSoup, is_rim: Array) -> Array:
     """How far each line runs within its triangle. Running along a rim doesn't count."""
     inward = unit(np.cross(triangles.normals[:, None], triangles.edges))
     margins = np.where(is_rim, TOUCHING / 5, -ON_THE_LINE)

@@ -20,7 +20,7 @@ from ..pipeline.depth import key_of, label_of, nearness_of
 from ..pipeline.fill import Fill, fragments
 from ..pipeline.vertex import Projection, each_copy, transform_vertices
 from ..pipeline.view import Viewport
-from .triangles import Triangles, dot, unit
+from .triangles import TriangleSoup, dot, unit
 
 _X, _Y, _Z = np.eye(3)
 _AIMS = ((_Z, _Y), (_Z, -_Y), (_X, _Z), (-_X, _Z), (_Y, _Z), (-_Y, _Z))
@@ -75,10 +75,10 @@ def pixels_around(x: Any, y: Any, z: Any, resolution: int) -> list[Any]:
     return [first, first + 1, first + resolution, first + resolution + 1]
 
 
-class Scenery:
+class HemicubeRenderer:
     """Triangles whose fronts are to be drawn onto many hemicubes. Each view is one instance."""
 
-    def __init__(self, triangles: Triangles, resolution: int) -> None:
+    def __init__(self, triangles: TriangleSoup, resolution: int) -> None:
         self._faces = triangles.vertex_ids.astype(np.int32)
         self._positions = np.empty((self._faces.max() + 1, 3))
         self._positions[self._faces] = triangles.corners

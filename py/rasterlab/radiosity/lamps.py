@@ -14,11 +14,12 @@ import numpy as np
 
 from .. import vec
 from ..core.arguments import Array
+from ..core.rays import intersect, triangle_planes
 from ..fuser import each, fused, only, scatter_add, take, take_row
 from . import hemicube
 from .meshing import halved
 from .nodes import INSET, LIFT
-from .triangles import NEXT, Triangles, dot, lengths
+from .triangles import NEXT, TriangleSoup, lengths
 
 RESOLUTION = 128
 LARGEST_AREA = 0.1
@@ -33,9 +34,9 @@ def is_lamp(emission: Array, areas: Array) -> Array:
 
 
 def shine(
-    lamps: Triangles,
+    lamps: TriangleSoup,
     emission: Array,
-    blockers: Triangles,
+    occluders: TriangleSoup,
     points: Array,
     normals: Array,
     samples: int,
@@ -43,7 +44,7 @@ def shine(
 ) -> Iterator[Array]:
     """Ever better estimates of the light at `points`, (N, 3), as irradiance over pi.
 
-    Only the fronts of `blockers` cast shadows.
+    Only the fronts of `occluders` cast shadows.
     """
     power = lamps.areas * emission.sum(axis=1)
     lamp, sources = _sample(lamps, power, samples, Random(seed))
@@ -51,20 +52,22 @@ def shine(
     eyes = sources + LIFT * lamps.normals[lamp]
     frames = hemicube.frames(lamps.normals[lamp], eyes)
 
-    scenery = hemicube.Scenery(blockers, RESOLUTION)
-    shapes = _shapes(blockers)
+    renderer = hemicube.HemicubeRenderer(occluders, RESOLUTION)
+    # Row 0 stands for an empty pixel: a triangle with no area, which hides nothing.
+    corners = np.vstack([np.zeros((1, 3, 3)), occluders.corners])
+    planes = tuple(triangle_planes(corners).astype(np.float32))
     receivers = tuple(np.ascontiguousarray([*points.T, *normals.T], np.float32))
     light = np.zeros((3, len(points)), np.float32)
-    for rows in scenery.batches(samples, most=8):
-        for k, seen in zip(rows, scenery.draw(eyes[rows], frames[rows]), strict=True):
+    for rows in renderer.batches(samples, most=8):
+        for k, seen in zip(rows, renderer.draw(eyes[rows], frames[rows]), strict=True):
             pose = tuple(map(tuple, np.array([eyes[k], *frames[k]], np.float32)))
             color = tuple(emission[lamp[k]].astype(np.float32))
             area = np.float32(sample_areas[k])
-            _add_light(tuple(light), receivers, pose, color, area, seen, shapes)
+            _add_light(tuple(light), receivers, pose, color, area, seen, planes)
         yield light.T * (samples / (int(rows[-1]) + 1))
 
 
-def _sample(lamps: Triangles, power: Array, count: int, random: Random) -> tuple[Array, Array]:
+def _sample(lamps: TriangleSoup, power: Array, count: int, random: Random) -> tuple[Array, Array]:
     """A triangle and a point on it in each of `count` equal shares of the power."""
     # In this order, the first few shares already spread over the whole lamp.
     shares = np.argsort(np.argsort(np.arange(count) * (math.sqrt(5) - 1) / 2 % 1))
@@ -80,20 +83,9 @@ def _sample(lamps: Triangles, power: Array, count: int, random: Random) -> tuple
     return lamp, corners.mean(axis=1)
 
 
-def _shapes(triangles: Triangles) -> tuple[Array, ...]:
-    """Three (T + 1, 4) tables of linear forms: the height over a triangle, and two barycentrics.
-
-    Row 0 stands for an empty pixel, and blocks nothing.
-    """
-    first, second, _ = triangles.gradients.transpose(1, 0, 2)
-    forms = ((triangles.normals, 0), (first, 1 / 3), (second, 1 / 3))
-    tables = (np.column_stack([slope, at - dot(slope, triangles.centres)]) for slope, at in forms)
-    return tuple(np.vstack([np.zeros(4), table]).astype(np.float32) for table in tables)
-
-
 @fused
 def _add_light(
-    light: Any, receivers: Any, pose: Any, color: Any, area: Any, seen: Array, shapes: Any
+    light: Any, receivers: Any, pose: Any, color: Any, area: Any, seen: Array, planes: Any
 ) -> None:
     eye, *frame = map(vec.Vec, pose)
     for i in each(receivers[0]):
@@ -103,7 +95,7 @@ def _add_light(
         for keep in only((leaving > 0) & (arriving > 0)):
             ray = keep(outward)
             factor = _form_factor(vec.dot(ray, ray), keep(leaving), keep(arriving), area)
-            factor = np.where(_is_hidden(eye, frame, ray, seen, shapes), 0, factor)
+            factor = np.where(_is_hidden(eye, frame, ray, seen, planes), 0, factor)
             for channel, strength in zip(light, color, strict=True):
                 scatter_add(channel, keep(i), factor * strength)
 
@@ -116,7 +108,7 @@ def _form_factor(squared: Any, leaving: Any, arriving: Any, area: Any) -> Any:
     return standing_off * arriving * area / (squared * (math.pi * squared + area))
 
 
-def _is_hidden(eye: vec.Vec, frame: list[vec.Vec], ray: vec.Vec, seen: Array, shapes: Any) -> Any:
+def _is_hidden(eye: vec.Vec, frame: list[vec.Vec], ray: vec.Vec, seen: Array, planes: Any) -> Any:
     """Whether something lies on the ray, judging by the triangles in the four nearest pixels.
 
     Meeting the ray with each of those is exact, so a shadow starts right at a wall's foot.
@@ -126,11 +118,10 @@ def _is_hidden(eye: vec.Vec, frame: list[vec.Vec], ray: vec.Vec, seen: Array, sh
     x, y, z = (vec.dot(ray, axis) for axis in frame)
     is_met, is_behind_all = False, True
     for pixel in hemicube.pixels_around(x, y, z, RESOLUTION):
-        height, first, second = (take_row(table, take(seen, pixel) + 1) for table in shapes)
-        (at_eye,) = vec.transform(height, eye)
-        at_node = at_eye + vec.dot(height[:3], ray)
-        is_behind = at_eye * at_node < 0
-        u, v = vec.transform(first + second, eye + ray * (at_eye / (at_eye - at_node)))
-        is_met = is_met | (is_behind & (u > -1e-5) & (v > -1e-5) & (u + v < 1 + 1e-5))
-        is_behind_all = is_behind_all & is_behind & (abs(at_node) > margin)
+        triangle = [take_row(table, take(seen, pixel) + 1) for table in planes]
+        hit = intersect(eye, ray, triangle)
+        is_behind = (hit.t > 0) & (hit.t < 1)
+        is_met = is_met | (is_behind & hit.is_inside)
+        (height,) = vec.transform(triangle[0], eye + ray)
+        is_behind_all = is_behind_all & is_behind & (abs(height) > margin)
     return is_met | is_behind_all

@@ -16,7 +16,7 @@ from . import contacts, meshing, paint
 from .clusters import blended, clusters, simplified
 from .nodes import Nodes, nodes_of, partners, surfaces
 from .sides import lit_sides
-from .triangles import NEXT, Triangles, lengths, means, numbered
+from .triangles import NEXT, TriangleSoup, lengths, means, numbered
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class Layout:
     """
 
     placement: Placement
-    faces: Triangles
+    faces: TriangleSoup
     """The model's distinct faces. Their parents are rows of `mesh.faces`."""
-    tiles: Triangles
+    tiles: TriangleSoup
     """Their parents are rows of `faces`."""
     shines: Array
     """Whether each tile is the side on which its material's emission leaves."""
@@ -52,18 +52,18 @@ class Layout:
     """The tile on the other side of each, or -1."""
     sheet: Array
     patch_of_tile: Array
-    stand_ins: Triangles
+    proxies: TriangleSoup
     """What hemicubes draw: the tiles, or fewer for a dense mesh. Parents are rows of `tiles`."""
     tile_nodes: Nodes
     probes: Array
     """Rows of `tile_nodes`."""
     probe_of_node: Array
-    elements: Triangles
+    elements: TriangleSoup
     """Their parents are rows of `tiles`."""
     element_nodes: Nodes
     between: tuple[Array, Array]
     """(N, 3) each: for an element node, the tile nodes around it and their weights."""
-    unlit: Triangles
+    unlit: TriangleSoup
     """Pieces that light reaches on neither side. Their parents are rows of `faces`."""
 
     @property
@@ -142,7 +142,7 @@ def lay_out(
     patch_of_tile, probes, probe_of_node = _share_out(
         tiles, tile_nodes, 2 * sheet + shines, is_small, longest, patches
     )
-    stand_ins = simplified(tiles, is_small & ~_on_outline(tiles, shines), longest / 2, 2 * patches)
+    proxies = simplified(tiles, is_small & ~_on_outline(tiles, shines), longest / 2, 2 * patches)
     yield
     elements = meshing.refined(tiles.as_parents(), element_limit)
     yield
@@ -162,7 +162,7 @@ def lay_out(
         twin=np.roll(tile_of_side, len(pieces))[is_lit],
         sheet=sheet,
         patch_of_tile=patch_of_tile,
-        stand_ins=stand_ins,
+        proxies=proxies,
         tile_nodes=tile_nodes,
         probes=probes,
         probe_of_node=probe_of_node,
@@ -173,24 +173,24 @@ def lay_out(
     )
 
 
-def _distinct_faces(mesh: Mesh, placement: Placement) -> tuple[Triangles, Array]:
+def _distinct_faces(mesh: Mesh, placement: Placement) -> tuple[TriangleSoup, Array]:
     """The faces that can be seen, and whether each is emissive."""
     is_emissive = np.asarray(paint.emissions(mesh).any(axis=1))
     corners = placement.inward(mesh.vertices[mesh.faces])
     rows = np.argsort(~is_emissive, kind="stable")  # of two faces in one place, the light stays
     rows = rows[np.isfinite(corners[rows]).all(axis=(1, 2))]
-    faces = meshing.distinct(Triangles(corners[rows], rows))
+    faces = meshing.distinct(TriangleSoup(corners[rows], rows))
     return faces, is_emissive[faces.parent]
 
 
-def _on_outline(tiles: Triangles, shines: Array) -> Array:
+def _on_outline(tiles: TriangleSoup, shines: Array) -> Array:
     """The tiles that touch the border of a light. Moving that would change the light's power."""
     ids = tiles.vertex_ids
     return np.asarray(np.isin(ids, np.intersect1d(ids[shines], ids[~shines])).any(axis=1))
 
 
 def _share_out(
-    tiles: Triangles, nodes: Nodes, sheet: Array, is_small: Array, longest: float, most: int
+    tiles: TriangleSoup, nodes: Nodes, sheet: Array, is_small: Array, longest: float, most: int
 ) -> tuple[Array, Array, Array]:
     """The patch of each tile, the nodes that are probes, and the probe of each node."""
     is_wide = np.bincount(sheet, tiles.areas)[sheet] > longest**2

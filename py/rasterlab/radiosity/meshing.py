@@ -10,15 +10,15 @@ import numpy as np
 
 from ..core.arguments import Array
 from .contacts import ON_THE_LINE, Contacts
-from .triangles import NEXT, Triangles, dot, lengths, numbered
+from .triangles import NEXT, TriangleSoup, dot, lengths, numbered
 
 
-def distinct(triangles: Triangles) -> Triangles:
+def distinct(triangles: TriangleSoup) -> TriangleSoup:
     """With corners that meet made equal, and without empty or repeated faces. The first stays."""
     ids = triangles.vertex_ids
     positions = triangles.corners.reshape(-1, 3)[numbered(ids.ravel())[0]]
     first = np.sort(numbered(np.sort(ids, axis=1))[0])
-    welded = Triangles(positions[ids[first]], triangles.parent[first])
+    welded = TriangleSoup(positions[ids[first]], triangles.parent[first])
     return welded[welded.areas > 1e-14]
 
 
@@ -28,7 +28,7 @@ def halved(corners: Array, edge: Array) -> Array:
     return _halves(start, (start + end) / 2, end, apex)
 
 
-def refined(triangles: Triangles, limit: Callable[[Array], Array]) -> Triangles:
+def refined(triangles: TriangleSoup, limit: Callable[[Array], Array]) -> TriangleSoup:
     """Halved until no edge is longer than `limit` gives for its middle."""
     done = [triangles[np.arange(0)]]
     while len(triangles):
@@ -37,11 +37,11 @@ def refined(triangles: Triangles, limit: Callable[[Array], Array]) -> Triangles:
         is_split = is_long.any(axis=1)
         done.append(triangles[~is_split])
         halves = halved(corners[is_split], (sizes * is_long)[is_split].argmax(axis=1))
-        triangles = Triangles(halves.reshape(-1, 3, 3), triangles.parent[is_split].repeat(2))
+        triangles = TriangleSoup(halves.reshape(-1, 3, 3), triangles.parent[is_split].repeat(2))
     return _joined(done)
 
 
-def cut(triangles: Triangles, contacts: Contacts, overrun: float) -> Triangles:
+def cut(triangles: TriangleSoup, contacts: Contacts, overrun: float) -> TriangleSoup:
     """Split along each contact. A cut runs on by `overrun`, to finish the triangle it ends in."""
     for start, frame, length in zip(
         contacts.starts, contacts.frames, contacts.lengths, strict=True
@@ -61,7 +61,7 @@ def cut(triangles: Triangles, contacts: Contacts, overrun: float) -> Triangles:
             a, b, apex = _from_edge(rest.corners[is_split], is_crossed[is_split].argmax(axis=1))
             to_a, to_b = (dot(end - start, frame[1])[:, None] for end in (a, b))
             pieces = _halves(a, (a * to_b - b * to_a) / (to_b - to_a), b, apex)
-            rest = Triangles(pieces.reshape(-1, 3, 3), rest.parent[is_split].repeat(2))
+            rest = TriangleSoup(pieces.reshape(-1, 3, 3), rest.parent[is_split].repeat(2))
         triangles = _joined(done)
     return triangles
 
@@ -76,8 +76,8 @@ def _halves(start: Array, middle: Array, end: Array, apex: Array) -> Array:
     return np.stack([start, middle, apex, middle, end, apex], axis=1).reshape(-1, 2, 3, 3)
 
 
-def _joined(parts: list[Triangles]) -> Triangles:
-    return Triangles(
+def _joined(parts: list[TriangleSoup]) -> TriangleSoup:
+    return TriangleSoup(
         np.concatenate([part.corners for part in parts]),
         np.concatenate([part.parent for part in parts]),
     )

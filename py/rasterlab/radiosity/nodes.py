@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from .contacts import Contacts
-from .triangles import NEXT, Triangles, connected, dot, lengths, totals, unit
+from .triangles import NEXT, TriangleSoup, connected, dot, lengths, totals, unit
 
 CREASE_DEGREES = 40
 LIFT = 5e-5
@@ -36,7 +36,7 @@ class Nodes:
         return len(self.eyes)
 
 
-def partners(triangles: Triangles, contacts: Contacts | None = None) -> Array:
+def partners(triangles: TriangleSoup, contacts: Contacts | None = None) -> Array:
     """(3 T,) for each edge, the edge that smoothly joins it from the other side, or -1."""
     ids = triangles.vertex_ids.astype(np.int64)
     forth, back = (ids << 32 | ids[:, NEXT]).ravel(), (ids[:, NEXT] << 32 | ids).ravel()
@@ -61,7 +61,7 @@ def surfaces(partner: Array) -> Array:
     return connected(len(partner) // 3, edges // 3, partner[edges] // 3)
 
 
-def nodes_of(triangles: Triangles, partner: Array) -> Nodes:
+def nodes_of(triangles: TriangleSoup, partner: Array) -> Nodes:
     # Joined edges run opposite ways: the start of one is the end of the other.
     end_of_edge = np.arange(len(partner)).reshape(-1, 3)[:, NEXT].ravel()
     joined, rim = np.flatnonzero(partner >= 0), np.flatnonzero(partner < 0)

@@ -12,7 +12,7 @@ import numpy as np
 from ..core.arguments import Array
 from . import hemicube, lamps
 from .nodes import LIFT
-from .triangles import Triangles, connected, lengths, numbered
+from .triangles import TriangleSoup, connected, lengths, numbered
 
 RESOLUTION = 32
 SPREAD_SAMPLES = 48
@@ -25,7 +25,7 @@ CRAMPED = 10
 
 
 def lit_sides(
-    sides: Triangles, sheet: Array, is_emissive: Array, is_solid: Array
+    sides: TriangleSoup, sheet: Array, is_emissive: Array, is_solid: Array
 ) -> Generator[None, None, tuple[Array, Array]]:
     """Which of `sides`, all fronts and then all backs, light can reach; and which give it off."""
     count = int(sheet.max()) + 1
@@ -35,9 +35,9 @@ def lit_sides(
     is_worth_lighting = is_emissive if is_emissive.all() else ~is_emissive
     room, sees_sky = np.zeros(len(samples)), np.zeros(count, bool)
     sightings: list[tuple[int, int]] = []
-    scenery = hemicube.Scenery(sides[is_solid], RESOLUTION)
-    for rows in scenery.batches(len(samples)):
-        factors = scenery.form_factors(
+    renderer = hemicube.HemicubeRenderer(sides[is_solid], RESOLUTION)
+    for rows in renderer.batches(len(samples)):
+        factors = renderer.form_factors(
             eyes[rows], normals[rows], np.flatnonzero(is_solid), len(sides)
         )
         looking, seen = np.nonzero(factors)
@@ -60,14 +60,14 @@ def lit_sides(
     return np.isin(group, group[shines | is_shone_on]) | (sample_counts[sheet] == 0), shines
 
 
-def _is_shone_on(sides: Triangles, shines: Array, blockers: Triangles) -> Array:
+def _is_shone_on(sides: TriangleSoup, shines: Array, occluders: TriangleSoup) -> Array:
     """Whether the middle of each side gets direct light."""
     eyes, white = sides.centres + LIFT * sides.normals, np.ones((shines.sum(), 3))
-    *_, light = lamps.shine(sides[shines], white, blockers, eyes, sides.normals, 8, seed=0)
+    *_, light = lamps.shine(sides[shines], white, occluders, eyes, sides.normals, 8, seed=0)
     return np.asarray(light[:, 0] > 0)
 
 
-def _samples(sides: Triangles, sheet: Array, is_emissive: Array) -> Array:
+def _samples(sides: TriangleSoup, sheet: Array, is_emissive: Array) -> Array:
     """The largest triangle of each sheet, lights first, and more spread evenly by area."""
     by_size = np.argsort(-sides.areas, kind="stable")
     largest = by_size[numbered(sheet[by_size])[0]]
@@ -77,7 +77,7 @@ def _samples(sides: Triangles, sheet: Array, is_emissive: Array) -> Array:
     return np.union1d(largest[order[:MOST_SHEETS]], spread)
 
 
-def _is_chosen_side(sides: Triangles, sheet: Array, outlook: Array) -> Array:
+def _is_chosen_side(sides: TriangleSoup, sheet: Array, outlook: Array) -> Array:
     """One side of each triangle: as most of its sheet is wound, unless that side is cramped."""
     half = len(sides) // 2
     area_as_wound = np.bincount(sheet[:half], sides.areas[:half], int(sheet.max()) + 1)[sheet]

@@ -3,19 +3,20 @@
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.welding import weld
 from ..pipeline.color import to_srgb
 from ..world.mesh import Mesh
 from . import paint
 from .layout import Layout
 from .nodes import LIFT
-from .triangles import means, numbered, places, totals, unit
+from .triangles import WELD_SIZE, means, numbered, totals, unit
 
 THICKNESS = 3e-4
 """Where both sides are lit, the dimmer one stands off by this much, so that each can be seen."""
 TUCK = 1e-4
 
 
-class Skin:
+class LitSurface:
     """V vertices: one for each element node on each of the model's faces."""
 
     def __init__(self, mesh: Mesh, layout: Layout) -> None:
@@ -70,7 +71,7 @@ class Skin:
 
         Otherwise rounding would now and then show a black pixel at the foot of a box.
         """
-        nodes, place = self._layout.element_nodes, places(points)
+        nodes, place = self._layout.element_nodes, weld(points, WELD_SIZE)[1]
         lit, unlit = np.split(place, [len(self.points)])
         inward = nodes.eyes[self.node] - LIFT * nodes.normals[self.node] - self.points
         shifts = -TUCK * unit(totals(lit, inward, len(place)).round(9))

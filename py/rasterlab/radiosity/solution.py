@@ -12,8 +12,8 @@ from ..core.arguments import Array
 from ..world.mesh import Mesh
 from . import hemicube, lamps, paint
 from .layout import Layout
-from .skin import Skin
-from .triangles import Triangles, means
+from .skin import LitSurface
+from .triangles import TriangleSoup, means
 
 MOST_BOUNCES = 1000
 WHITEST = 0.98
@@ -25,7 +25,7 @@ class Solution:
 
     def __init__(self, mesh: Mesh, layout: Layout) -> None:
         self.layout = layout
-        self.skin = Skin(mesh, layout)
+        self.skin = LitSurface(mesh, layout)
         self.form_factors = np.zeros((len(layout.probes), layout.patch_count), np.float32)
         """The share of each probe's view that each patch fills."""
         self.bounces: list[Array] = []
@@ -59,23 +59,26 @@ class Solution:
             for light in self.shine(lit, emission, samples, seed=0):
                 self.set_lamplight(light, lit.areas @ emission)
 
-    def shine(self, lit: Triangles, emission: Array, samples: int, seed: int) -> Iterator[Array]:
+    def shine(self, lit: TriangleSoup, emission: Array, samples: int, seed: int) -> Iterator[Array]:
         """`lamps.shine` on this model."""
         faces, nodes = self.layout.faces, self.layout.element_nodes
-        blockers = faces[paint.is_solid(self._mesh)[faces.parent]].with_backs()
-        return lamps.shine(lit, emission, blockers, nodes.eyes, nodes.normals, samples, seed)
+        occluders = faces[paint.is_solid(self._mesh)[faces.parent]].with_backs()
+        return lamps.shine(lit, emission, occluders, nodes.eyes, nodes.normals, samples, seed)
 
     def draw_hemicubes(self, resolution: int, order: Array | None = None) -> Iterator[Array]:
         """Fill `form_factors`, and yield the rows as they are done."""
         layout = self.layout
         is_solid = paint.is_solid(self._mesh)[layout.faces.parent[layout.tiles.parent]]
-        drawn = layout.stand_ins[is_solid[layout.stand_ins.parent]]
-        scenery, patch = hemicube.Scenery(drawn, resolution), layout.patch_of_tile[drawn.parent]
+        drawn = layout.proxies[is_solid[layout.proxies.parent]]
+        renderer, patch = (
+            hemicube.HemicubeRenderer(drawn, resolution),
+            layout.patch_of_tile[drawn.parent],
+        )
         eyes, normals = layout.tile_nodes.eyes, layout.tile_nodes.normals
-        for batch in scenery.batches(len(layout.probes)):
+        for batch in renderer.batches(len(layout.probes)):
             rows = batch if order is None else order[batch]
             nodes = layout.probes[rows]
-            self.form_factors[rows] = scenery.form_factors(
+            self.form_factors[rows] = renderer.form_factors(
                 eyes[nodes], normals[nodes], patch, layout.patch_count
             )
             yield rows

@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.welding import weld
 
+WELD_SIZE = 2**-20
+"""Corners about this close count as one vertex."""
 NEXT = [1, 2, 0]
 """Edge k of a triangle runs from corner k to corner NEXT[k]."""
 
 
 @dataclass(frozen=True)
-class Triangles:
+class TriangleSoup:
     """T triangles, each with its own three corners."""
 
     corners: Array
@@ -27,8 +30,8 @@ class Triangles:
     def __len__(self) -> int:
         return len(self.corners)
 
-    def __getitem__(self, chosen: Any) -> "Triangles":
-        return Triangles(self.corners[chosen], self.parent[chosen])
+    def __getitem__(self, chosen: Any) -> "TriangleSoup":
+        return TriangleSoup(self.corners[chosen], self.parent[chosen])
 
     @cached_property
     def edges(self) -> Array:
@@ -60,15 +63,15 @@ class Triangles:
     @cached_property
     def vertex_ids(self) -> Array:
         """(T, 3) the same number wherever corners meet."""
-        return places(self.corners.reshape(-1, 3)).reshape(-1, 3)
+        return weld(self.corners.reshape(-1, 3), WELD_SIZE)[1].reshape(-1, 3)
 
-    def as_parents(self) -> "Triangles":
+    def as_parents(self) -> "TriangleSoup":
         """Each as its own parent, so that pieces split from these will lead back here."""
-        return Triangles(self.corners, np.arange(len(self)))
+        return TriangleSoup(self.corners, np.arange(len(self)))
 
-    def with_backs(self) -> "Triangles":
+    def with_backs(self) -> "TriangleSoup":
         """These, and then each again facing the other way."""
-        return Triangles(
+        return TriangleSoup(
             np.concatenate([self.corners, self.corners[:, ::-1]]), np.tile(self.parent, 2)
         )
 
@@ -90,17 +93,6 @@ def lengths(vectors: Array) -> Array:
 def unit(vectors: Array) -> Array:
     """Scaled to length 1. Zero stays zero."""
     return np.asarray(vectors / np.maximum(lengths(vectors), 1e-30)[..., None])
-
-
-def cells(points: Array, size: float) -> Array:
-    """The cell of a grid that holds each point. Round coordinates fall clear of its lines."""
-    return np.asarray(np.floor(points / size + 0.382), np.int64)
-
-
-def places(points: Array, size: float = 2**-20) -> Array:
-    """The same number for points in one cell of a grid: by default, points that all but meet."""
-    x, y, z = cells(points, size).T
-    return numbered((x << 42) + (y << 21) + z)[1]
 
 
 def numbered(keys: Array) -> tuple[Array, Array]:

@@ -73,7 +73,8 @@ class Viewpoint:
 class Pointer:
     """A mouse, pen or finger over the picture. `x` and `y` are pixels from its top left."""
 
-    action: Literal["down", "move", "up", "leave", "zoom"]
+    action: Literal["down", "move", "up", "cancel", "leave", "zoom"]
+    """`"cancel"` ends a drag in place of `"up"` if it was not meant: it became a pinch."""
     x: float
     y: float
     width: int

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.rays import intersect, triangle_planes
+from ..vec import Vec
 from ..world.mesh import Mesh
 from .base import Pointer
 
@@ -24,15 +26,10 @@ def ray_under(event: Pointer) -> tuple[Array, Array]:
 
 def first_hit(mesh: Mesh, origin: Array, direction: Array) -> Hit | None:
     """Where a ray first meets a mesh, from either side."""
-    # Seen along the ray, it is a point, and three edge functions say which faces cover it.
-    across = np.linalg.svd(direction[None])[2][1:]
-    x, y, depth = np.vstack([across, direction]) @ (mesh.vertices - origin).T
-    x, y = x[mesh.faces.T], y[mesh.faces.T]  # (3, T)
-    areas = x[[1, 2, 0]] * y[[2, 0, 1]] - x[[2, 0, 1]] * y[[1, 2, 0]]
-    covering = np.flatnonzero((areas >= 0).all(axis=0) != (areas <= 0).all(axis=0))
-    weights = (areas[:, covering] / areas[:, covering].sum(axis=0)).T
-    depths = (depth[mesh.faces[covering]] * weights).sum(axis=1)
-    if not (depths > 0).any():
+    planes = triangle_planes(mesh.vertices[mesh.faces]).transpose(0, 2, 1)
+    t, weights, is_inside = intersect(Vec(origin), Vec(direction), list(planes))
+    hits = np.flatnonzero(is_inside & (t > 0))
+    if not len(hits):
         return None
-    nearest = np.where(depths > 0, depths, np.inf).argmin()
-    return Hit(mesh.faces[covering[nearest]], weights[nearest])
+    nearest = hits[t[hits].argmin()]
+    return Hit(mesh.faces[nearest], np.array([weight[nearest] for weight in weights]))

@@ -12,7 +12,7 @@ from ..core.arguments import Array
 from ..pipeline.color import to_linear, to_srgb
 from ..radiosity import Solution
 from ..radiosity.layout import lay_out
-from ..radiosity.triangles import Triangles, lengths
+from ..radiosity.triangles import TriangleSoup, lengths
 from ..world.mesh import Mesh
 from ..world.model import Model
 from . import radiosity_views as views
@@ -123,7 +123,7 @@ class Radiosity(SolidScene):
 
     def _shine(self, solution: Solution) -> Iterator[None]:
         mesh, _ = self.lamp()
-        square = Triangles(
+        square = TriangleSoup(
             solution.layout.placement.inward(mesh.vertices[mesh.faces]), np.arange(2)
         )
         of_unit_power = np.full((2, 3), 1 / square.areas.sum())

@@ -15,7 +15,7 @@ TRIANGLE = Mesh(
 )
 
 
-class Triangle(Showpiece):
+class ColoredTriangle(Showpiece):
     summary = (
         "A red, a green and a blue corner. Each pixel mixes them by its three barycentric "
         "weights. Change the projection to see what the perspective divide does."

@@ -6,7 +6,7 @@ import pytest
 import rasterlab as rl
 from rasterlab import fuser, radiosity
 from rasterlab.radiosity import hemicube
-from rasterlab.radiosity.triangles import Triangles, unit
+from rasterlab.radiosity.triangles import TriangleSoup, unit
 from rooms import GREY, GREY_REFLECTANCE, box, mean_radiances, model, square
 
 FLOOR = square((0, 0, 0), (1, 0, 0), (0, 1, 0))
@@ -73,9 +73,9 @@ def test_pictures_agree_with_ray_casting(is_fused):
     corners = random.uniform(-0.3, 0.3, (21, 3, 3))
     eyes, normals = random.uniform(-0.1, 0.1, (3, 3)), unit(random.normal(size=(3, 3)))
     frames = hemicube.frames(normals, eyes)
-    scenery = hemicube.Scenery(Triangles(corners, np.arange(21)).with_backs(), 16)
+    renderer = hemicube.HemicubeRenderer(TriangleSoup(corners, np.arange(21)).with_backs(), 16)
     with fuser.enabled(is_fused), fuser.fallbacks() as fallbacks:
-        pictures = scenery.draw(eyes, frames)
+        pictures = renderer.draw(eyes, frames)
     assert fallbacks == []
     right, up = np.meshgrid(np.arange(-15, 16, 2) / 16, np.arange(15, 0, -2) / 16)
     rays = np.stack([right, up, np.ones_like(up)], axis=-1).reshape(-1, 3) @ hemicube.VIEWS

@@ -6,7 +6,7 @@ import pytest
 import rasterlab as rl
 from rasterlab import fuser, radiosity, shapes
 from rasterlab.radiosity import meshing
-from rasterlab.radiosity.triangles import Triangles
+from rasterlab.radiosity.triangles import TriangleSoup
 from rooms import (
     GREY,
     GREY_REFLECTANCE,
@@ -155,15 +155,15 @@ def test_a_dense_mesh_shares_patches_and_matches_the_closed_form():
     mesh = rl.Mesh(ball.vertices, ball.faces[:, ::-1], materials=materials, material_ids=is_cap)
     solution = radiosity.solved(mesh, patches=600, resolution=32)
     assert solution.layout.patch_count <= 600
-    assert len(solution.layout.stand_ins) < len(mesh.faces) / 2
+    assert len(solution.layout.proxies) < len(mesh.faces) / 2
     exact = 0.5 * GREY_REFLECTANCE / (1 - GREY_REFLECTANCE)
     assert mean_radiances(mesh, solution)[0] == pytest.approx([exact] * 3, rel=0.02)
 
 
 def test_a_finely_divided_room_leaks_nothing_at_its_corners():
-    shell = meshing.refined(Triangles(box(2), np.arange(12)), lambda points: 0.2).corners
+    shell = meshing.refined(TriangleSoup(box(2), np.arange(12)), lambda points: 0.2).corners
     solution = radiosity.solved(model((shell, rl.Material("#bcbcbc", emission=1))), **QUICK)
-    assert len(solution.layout.stand_ins) < len(shell) / 2
+    assert len(solution.layout.proxies) < len(shell) / 2
     np.testing.assert_allclose(solution.radiance(), 1 / (1 - GREY_REFLECTANCE), 0.01)
 
 

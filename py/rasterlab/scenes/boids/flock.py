@@ -8,7 +8,7 @@ from ...core.arguments import Array
 from ...fuser import each, fused, indices, length, scatter_add
 from ...vec import Vec, dot, fract, vec
 from ..columns import Columns, places, put_vec, take_vec
-from .neighbours import Grid, near_pairs, sorted_into_grid
+from .neighbours import NeighbourGrid, near_pairs, sorted_into_grid
 
 ROOM_PER_BOID = 1.2
 """The flock's range is a ball that grows with their number, so that density stays the same."""
@@ -101,7 +101,7 @@ def _sum_neighbours(
     avoid: Columns,
     position: Columns,
     velocity: Columns,
-    grid: Grid,
+    grid: NeighbourGrid,
     urges: Urges,
 ) -> None:
     # Each boid adds to its neighbours' sums, not to its own: theirs lie side by side in memory.

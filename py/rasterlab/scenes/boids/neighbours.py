@@ -17,7 +17,7 @@ from ..columns import Columns, take_vec
 MOST_CELLS_A_SIDE = 64
 
 
-class Grid(NamedTuple):
+class NeighbourGrid(NamedTuple):
     cell: Array
     """(N,) the cell of each point, in rising order."""
     first: Array
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
     """(9,) from a cell's number to those above, below, before and behind it."""
 
 
-def sorted_into_grid(position: Array) -> tuple[Array, Grid]:
+def sorted_into_grid(position: Array) -> tuple[Array, NeighbourGrid]:
     """The order in which to put (3, N) points, and the grid of the points in that order."""
     place = np.floor(position).astype(np.int32)
     # Strays share the outermost cells. A border of empty ones spares every test for an edge.
@@ -38,7 +38,7 @@ def sorted_into_grid(position: Array) -> tuple[Array, Grid]:
     first = np.zeros(width * height * depth + 1, np.int32)
     first[1:] = np.bincount(cell, minlength=len(first) - 1).cumsum()
     shifts = [(dz * height + dy) * width for dz in (-1, 0, 1) for dy in (-1, 0, 1)]
-    return order, Grid(cell[order], first, np.array(shifts, np.int32))
+    return order, NeighbourGrid(cell[order], first, np.array(shifts, np.int32))
 
 
 def _rising_order(keys: Array) -> Array:
@@ -47,7 +47,7 @@ def _rising_order(keys: Array) -> Array:
     return order[np.argsort((keys[order] >> 16).astype(np.uint8), kind="stable")]
 
 
-def near_pairs(position: Columns, grid: Grid) -> Iterator[tuple[Any, Any, Vec]]:
+def near_pairs(position: Columns, grid: NeighbourGrid) -> Iterator[tuple[Any, Any, Vec]]:
     """A kernel's loop over every point and each of its neighbours, with the step back from it."""
     for run in each(9 * length(grid.cell)):
         point = indices(run) // 9
