@@ -54,10 +54,11 @@ export class Input {
     };
   }
 
-  /** @param {string} action @param {MouseEvent & {pointerId?: number}} event @param {object} [more] */
+  /** @param {string} action @param {MouseEvent & Partial<PointerEvent>} event @param {object} [more] */
   #add(action, event, more) {
     const last = this.#contacts.at(-1);
-    const contact = { action, id: event.pointerId, shift: event.shiftKey, ...this.#place(event) };
+    const { pointerId: id, pointerType, shiftKey: shift } = event;
+    const contact = { action, id, shift, is_touch: pointerType === "touch", ...this.#place(event) };
     if (action === "move" && last?.action === "move" && last.id === contact.id)
       this.#contacts.pop();
     this.#contacts.push({ ...contact, ...more });
@@ -74,7 +75,8 @@ export class Input {
       if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
     };
     canvas.onpointermove = (event) => this.#add("move", event);
-    canvas.onpointerup = canvas.onpointercancel = (event) => this.#add("up", event);
+    canvas.onpointerup = (event) => this.#add("up", event);
+    canvas.onpointercancel = (event) => this.#add("cancel", event);
     canvas.onpointerleave = (event) => this.#add("leave", event);
     canvas.oncontextmenu = (event) => event.preventDefault();
     // The middle button would start the browser's own scrolling.

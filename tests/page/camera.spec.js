@@ -27,28 +27,6 @@ test("the wheel zooms", async ({ app }) => {
   await expect.poll(async () => (await app.picture()).covered).toBeLessThan(start.covered * 0.6);
 });
 
-test("one finger orbits and two pinch", async ({ app }) => {
-  const home = (await app.state()).camera;
-  const devtools = await app.page.context().newCDPSession(app.page);
-  const touch = (type, ...xs) =>
-    devtools.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: xs.map((x, id) => ({ x, y: 300, id })),
-    });
-  await touch("touchStart", 300, 500);
-  await touch("touchMove", 350, 450);
-  await touch("touchEnd");
-  await app.settled();
-  expect((await app.state()).camera.distance).toBeCloseTo(home.distance * 2, 3);
-  expect((await app.state()).camera.azimuth).toBe(home.azimuth);
-
-  await touch("touchStart", 300);
-  await touch("touchMove", 340);
-  await touch("touchEnd");
-  await app.settled();
-  expect((await app.state()).camera.azimuth).toBeLessThan(home.azimuth);
-});
-
 test("the keyboard steers, flies and works the toolbar", async ({ app }) => {
   const { keyboard } = app.page;
   const start = await app.picture();

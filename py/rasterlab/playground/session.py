@@ -12,6 +12,7 @@ from ..core.arguments import Array
 from ..scenes import SCENES, scene_class
 from ..scenes.base import FlatScene, SolidScene
 from ..scenes.model import Viewer
+from .blank import why_blank
 from .gestures import Contact, Gestures
 from .opening import OwnModel
 from .resolution import Governor, Screen
@@ -163,6 +164,10 @@ class Session:
                 with fuser.enabled(settings["fused"]):
                     self.stage.scene.advance(seconds * settings["speed"])
             is_moving = True
+        if self.stage.scene.is_working:
+            with fuser.enabled(settings["fused"]):
+                self.stage.scene.work()
+            is_moving = True
         if not (is_moving or self._is_stale or (self._is_rough and is_at_rest)):
             return None
         picture = self.picture(is_still=not is_moving)
@@ -186,7 +191,7 @@ class Session:
             "samples": self.shot.options["samples"] if self.shot else 1,
             "triangles": self.shot.triangles if self.shot else 0,
             "timings": dict(self.frame.timings) if self.frame is not None else {},
-            "notes": notes,
+            "notes": [note for note in (*notes, self.stage.scene.note()) if note],
             "lesson": self.teaching.describe(),
         }
 
@@ -221,7 +226,10 @@ class Session:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", EmptyPictureWarning)
             pixels = self.draw(self.shot)
-        return pixels, [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
+        notes = [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
+        if not (notes or scene.note()) and self.frame is not None:
+            notes = [why_blank(self.frame)]
+        return pixels, notes
 
     def draw(self, shot: Shot) -> Array:
         """The pixels to show for `shot`."""
@@ -235,7 +243,7 @@ class Session:
             "state": self.stage.saved(),
             "settings": settings.values(),
             "status": scene.status(),
-            "isMoving": self._is_playing,
+            "isMoving": self._is_playing or scene.is_working,
             "isStale": self._is_stale,
             "isRough": self._is_rough,
         }

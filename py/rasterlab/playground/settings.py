@@ -110,7 +110,7 @@ GROUPS = [
 
 FOR_FLAT_SCENES = {"speed", "playing", "fused", "background"}
 FORGOTTEN_WITH_THE_SCENE = {
-    *("shading", "light_azimuth", "light_elevation", "shadows", "ground"),
+    *("shading", "cull", "light_azimuth", "light_elevation", "shadows", "ground"),
     *("projection", "fov", "near", "far", "fly", "slow_motion"),
 }
 

@@ -41,6 +41,9 @@ class Stage:
         self.viewpoint = self._home()
         self._camera_drag: tuple[float, float] | None = None
         """Where the pointer last was, in picture heights, while it holds the camera."""
+        self._before_drag = self.viewpoint
+        self._aspect = 1.0
+        """Of the latest picture."""
 
     def _home(self) -> Viewpoint:
         return self.scene.viewpoint if isinstance(self.scene, SolidScene) else Viewpoint()
@@ -73,7 +76,9 @@ class Stage:
         if self.settings["fly"] and lens["near"] is None:
             # A fitted near plane would shrink away from the model instead of cutting it.
             lens["near"] = min(self._home().distance / 25, (lens["far"] or np.inf) / 2)
-        camera = scene.camera(self.viewpoint.camera(width / height, **lens))
+        self._aspect = width / height
+        view = scene.allowed(self.viewpoint, self._aspect)
+        camera = scene.camera(view.camera(self._aspect, **lens))
         options = self.settings.render_options(scene, camera, is_still)
         return Shot(scene.models(), camera, width, height, options)
 
@@ -87,25 +92,31 @@ class Stage:
         elif self._camera_drag is None:
             is_taken = self.scene.pointer(event)
             if event.action == "down" and not is_taken:
-                self._camera_drag = x, y
+                self._camera_drag, self._before_drag = (x, y), self.viewpoint
             return is_taken or (event.button is not None and event.action != "down")
         elif event.action == "move":
-            turn = steering.looked if self.settings["fly"] else steering.orbited
-            move = turn if event.button == "left" and not event.shift else steering.panned
-            self.viewpoint = move(
-                self.viewpoint, x - self._camera_drag[0], y - self._camera_drag[1]
+            across, down = x - self._camera_drag[0], y - self._camera_drag[1]
+            is_pan, is_flying = event.button != "left" or event.shift, self.settings["fly"]
+            self._steer(
+                steering.dragged(self.viewpoint, across, down, self._aspect, is_pan, is_flying)
             )
             self._camera_drag = x, y
         else:
             self._camera_drag = None
-            return self.scene.pointer(event)
+            if event.action == "cancel":
+                self.viewpoint = self._before_drag
+            return self.scene.pointer(event) or event.action == "cancel"
         return True
+
+    def _steer(self, view: Viewpoint) -> None:
+        if isinstance(self.scene, SolidScene):
+            self.viewpoint = self.scene.allowed(view, self._aspect)
 
     def _zoom(self, factor: float) -> None:
         if (pace := self._pace()) is None:
-            self.viewpoint = steering.zoomed(self.viewpoint, factor)
+            self._steer(steering.zoomed(self.viewpoint, factor))
         else:
-            self.viewpoint = steering.flown(self.viewpoint, 0, 0, -pace * float(np.log(factor)))
+            self._steer(steering.flown(self.viewpoint, 0, 0, -pace * float(np.log(factor))))
 
     def _pace(self) -> float | None:
         is_flying = self.settings["fly"]
@@ -114,7 +125,8 @@ class Stage:
     def hold(self, keys: Collection[str], seconds: float) -> bool:
         """Steer by held keys. True if that moved the camera."""
         before = self.viewpoint
-        self.viewpoint = steering.steered(before, keys, seconds, self._pace())
+        if (after := steering.steered(before, keys, seconds, self._pace(), self._aspect)) != before:
+            self._steer(after)
         return self.viewpoint != before
 
     def saved(self) -> dict[str, Any]:

@@ -38,17 +38,25 @@ def orbited(view: Viewpoint, across: float, down: float) -> Viewpoint:
     )
 
 
-def looked(view: Viewpoint, across: float, down: float) -> Viewpoint:
+def looked(view: Viewpoint, across: float, down: float, aspect: float) -> Viewpoint:
     """The target goes around the eye."""
     turned = orbited(view, across / 2, down / 2)
-    return _shifted(turned, (_axes(view)[2] - _axes(turned)[2]) * view.distance)
+    return _shifted(turned, (_axes(view)[2] - _axes(turned)[2]) * view.eye_distance(aspect))
 
 
-def panned(view: Viewpoint, across: float, down: float) -> Viewpoint:
+def panned(view: Viewpoint, across: float, down: float, aspect: float) -> Viewpoint:
     """Eye and target slide together, so that the target stays under the hand."""
     right, up, _ = _axes(view)
-    height_in_view = 2 * view.distance * math.tan(math.radians(view.fov) / 2)
+    height_in_view = 2 * view.eye_distance(aspect) * math.tan(math.radians(view.fov) / 2)
     return _shifted(view, (up * down - right * across) * height_in_view)
+
+
+def dragged(
+    view: Viewpoint, across: float, down: float, aspect: float, is_pan: bool, is_flying: bool
+) -> Viewpoint:
+    if is_pan:
+        return panned(view, across, down, aspect)
+    return looked(view, across, down, aspect) if is_flying else orbited(view, across, down)
 
 
 def zoomed(view: Viewpoint, factor: float) -> Viewpoint:
@@ -62,14 +70,13 @@ def flown(view: Viewpoint, right: float, up: float, back: float) -> Viewpoint:
 
 
 def steered(
-    view: Viewpoint, keys: Collection[str], seconds: float, pace: float | None
+    view: Viewpoint, keys: Collection[str], seconds: float, pace: float | None, aspect: float
 ) -> Viewpoint:
     """After `keys` are held for a while. `pace` is units a second in flight, `None` in orbit."""
     for key in keys:
         if key in TURN_KEYS:
             across, down = (0.5 * seconds * amount for amount in TURN_KEYS[key])
-            move = panned if "Shift" in keys else orbited if pace is None else looked
-            view = move(view, across, down)
+            view = dragged(view, across, down, aspect, "Shift" in keys, pace is not None)
         elif key in ZOOM_KEYS:
             view = zoomed(view, 4 ** (ZOOM_KEYS[key] * seconds))
         elif key in FLIGHT_KEYS and pace is not None:

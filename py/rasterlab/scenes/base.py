@@ -60,13 +60,17 @@ class Viewpoint:
     fov: float = 45
 
     def camera(self, aspect: float, **lens: Any) -> "Camera":
-        """The camera here. It steps back for a tall picture, so that the sides stay in view."""
+        """The camera here, for a picture `aspect` times as wide as it is high."""
         from ..world.camera import Camera
 
-        distance = self.distance / min(aspect, 1)
+        distance = self.eye_distance(aspect)
         return Camera.orbit(
             self.target, distance, self.azimuth, self.elevation, fov=self.fov, **lens
         )
+
+    def eye_distance(self, aspect: float) -> float:
+        """The camera steps back for a tall picture, so that the sides stay in view."""
+        return self.distance / min(aspect, 1)
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,8 @@ class Pointer:
     shift: bool = False
     zoom: float = 1
     """For the action `"zoom"`: the factor by which the wheel or a pinch magnifies."""
+    is_touch: bool = False
+    """A finger, which can't hover. One finger is the left button, and two are the middle one."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,14 @@ class Scene:
         """Whether `advance` would change the picture. A still scene costs the page nothing."""
         return True
 
+    @property
+    def is_working(self) -> bool:
+        """Whether the picture waits for a long calculation, which goes on even while paused."""
+        return False
+
+    def work(self) -> None:
+        """Do one frame's share of that calculation."""
+
     def pointer(self, event: Pointer) -> bool:
         """React to the pointer. Return True from a `"down"` to keep that drag from the camera."""
         return False
@@ -147,6 +161,10 @@ class Scene:
     def status(self) -> dict[str, str]:
         """Live figures for the page, by label."""
         return {}
+
+    def note(self) -> str:
+        """Words to show on the picture when there is little to see: why, and what to do."""
+        return ""
 
 
 class SolidScene(Scene):
@@ -163,6 +181,10 @@ class SolidScene(Scene):
     def models(self) -> "list[Model]":
         """What to draw now."""
         raise NotImplementedError
+
+    def allowed(self, view: Viewpoint, aspect: float) -> Viewpoint:
+        """The nearest viewpoint to `view` that the user may take."""
+        return view
 
     def camera(self, orbiting: "Camera") -> "Camera":
         """The camera to draw with, given the one that the user steers."""

@@ -63,8 +63,9 @@ class Radiosity(SolidScene):
         self._shown = 2.0
         """How many of direct light and the bounces have faded in."""
         self._white_lamplight: Array | None = None
-        self._has_begun = self._is_live = False
-        """Whether time has passed at all, and since the last picture. If not, it is paused."""
+        self._has_begun = False
+        self._is_waiting_to_play = True
+        """Whether the user has changed something since time last passed, as while paused."""
         self._jobs = {"survey": self._survey()}
         """Work that is under way. Each job yields whenever it can be interrupted."""
 
@@ -78,7 +79,7 @@ class Radiosity(SolidScene):
 
     def set(self, name: str, value: Any) -> None:
         super().set(name, value)
-        self._models = None
+        self._models, self._is_waiting_to_play = None, True
         if self.solution is None or name in ("view", "bounce"):
             return
         if name in LAMP_SHAPE:
@@ -88,7 +89,7 @@ class Radiosity(SolidScene):
             self._relight(self.solution)
 
     def press(self, name: str) -> Download | None:
-        self._shown, self._models = 0, None
+        self._shown, self._models, self._is_waiting_to_play = 0, None, True
         return None
 
     def room(self) -> Mesh:
@@ -148,13 +149,22 @@ class Radiosity(SolidScene):
             except StopIteration:
                 del self._jobs[job]
 
-    def _finish(self, *jobs: str) -> None:
-        for job in jobs:
-            while job in self._jobs:
-                self._step(job)
-
     def advance(self, seconds: float) -> None:
-        self._is_live = self._has_begun = True
+        self._has_begun, self._is_waiting_to_play = True, False
+        self._solve_a_little()
+        self._fade_in(seconds)
+
+    @property
+    def is_working(self) -> bool:
+        """A pause freezes the light as it spreads, but what is asked for during one gets solved."""
+        return self._is_waiting_to_play and bool(self._jobs)
+
+    def work(self) -> None:
+        self._solve_a_little()
+        if not self._has_begun:  # opened while paused
+            self._fade_in(math.inf)
+
+    def _solve_a_little(self) -> None:
         deadline = time.perf_counter() + WORK_SECONDS
         # The first bounces always get a turn, so that they follow a lamp that is being dragged.
         for job, least_steps in (("lamp", 1), ("bounces", 3), ("survey", 1)):
@@ -162,12 +172,13 @@ class Radiosity(SolidScene):
                 self._step(job)
             while job in self._jobs and time.perf_counter() < deadline:
                 self._step(job)
-        self._fade_in(seconds)
 
     def run_for(self, seconds: float) -> None:
         """Solve it all, and fade in the bounces of `seconds`. No time at all shows every one."""
-        self._has_begun = True
-        self._finish("survey", "lamp", "bounces")
+        self._has_begun, self._is_waiting_to_play = True, False
+        for job in ("survey", "lamp", "bounces"):
+            while job in self._jobs:
+                self._step(job)
         self._fade_in(seconds or math.inf)
 
     def _fade_in(self, seconds: float) -> None:
@@ -181,11 +192,6 @@ class Radiosity(SolidScene):
         return bool(self._jobs) or self._shown < math.inf
 
     def models(self) -> list[Model]:
-        if not self._has_begun:  # opened while paused
-            self.run_for(0)
-        if not self._is_live:
-            self._finish("lamp", "bounces")
-        self._is_live = False
         if self._models is None:
             self._models = [Model(self._lit_room()), Model(self.lamp()[0])]
         return self._models
@@ -195,9 +201,9 @@ class Radiosity(SolidScene):
         if solution is None or self._blank is None or view == DEPTH:
             return views.in_the_dark(self.room())
         numbers = np.arange(max(len(solution.bounces), 1))
-        shares = np.clip(self._shown - numbers, 0, 1)
+        shares = np.clip(max(self._shown, 1) - numbers, 0, 1)  # direct light is always there
         if view in (DIRECT, BOUNCE):
-            shares *= numbers == (self.values["bounce"] if view == BOUNCE else 0)
+            shares = 1.0 * (numbers == (self.values["bounce"] if view == BOUNCE else 0))
         radiance = solution.radiance(shares)
         if view == PATCH_VIEW:
             return views.patches(solution, radiance)
@@ -220,6 +226,19 @@ class Radiosity(SolidScene):
             return 1
         count = int(min(self._shown, len(self.solution.unshot)))
         return self.solution.unshot[count - 1] if count else 1
+
+    def note(self) -> str:
+        if self.values["view"] == DEPTH:
+            return ""
+        if self.values["light"] == "#000000":
+            return "The lamp is black, so the room is dark. Choose another light colour."
+        if self.is_working and "survey" in self._jobs:
+            return "Working out the light\N{HORIZONTAL ELLIPSIS}"
+        if self._white_lamplight is None:
+            return "No light has been worked out yet."
+        if self._is_waiting_to_play and self._shown <= 1 and self.values["view"] != BOUNCE:
+            return "This is the direct light alone. Press Play to add the bounces."
+        return ""
 
     def status(self) -> dict[str, str]:
         if self.solution is None:

@@ -27,7 +27,7 @@ class Showpiece(SolidScene):
         self.advance(seconds)
 
     def pointer(self, event: Pointer) -> bool:
-        if event.button != "right" or event.action == "up" or event.camera is None:
+        if event.button != "right" or event.action in ("up", "cancel") or event.camera is None:
             self._held_at = None
             return False
         x, y = event.x / event.height, event.y / event.height

@@ -16,6 +16,8 @@ def render_scene(scene: Scene, width: int, height: int, **overrides: Any) -> Fra
     `overrides` are arguments for `render`; the camera is at the scene's viewpoint by default.
     A `FlatScene` heeds only `background`, and gives an array because it has no depth.
     """
+    while scene.is_working:
+        scene.work()
     if isinstance(scene, FlatScene):
         red, green, blue, _ = arguments.rgba("background", overrides.get("background", BACKGROUND))
         return scene.paint(width, height, (red, green, blue))

@@ -68,6 +68,34 @@ def test_in_flight_looking_keeps_the_eye_and_w_follows_the_gaze():
     np.testing.assert_allclose(session.shot.camera.eye - eye, gaze * 0.2 * 2.9 / 2, atol=1e-9)
 
 
+@pytest.mark.parametrize("screen", [(40, 100), (100, 40)])
+def test_looking_and_panning_suit_a_window_of_any_shape(screen):
+    def dragged(button):
+        steps = [("down", 0.5, 0.5), ("move", 0.75, 0.4), ("up", 0.75, 0.4)]
+        session = showing(fly=True)
+        session.tick(0, screen)
+        before = session.shot.camera
+        session.tick(
+            0, screen, [{"action": a, "x": x, "y": y, "button": button} for a, x, y in steps]
+        )
+        return before, session.shot.camera
+
+    before, after = dragged("left")
+    assert not np.allclose(before.view, after.view)
+    np.testing.assert_allclose(after.eye, before.eye, atol=1e-9)
+    origin, direction = dragged("middle")[1].ray(0.75 * screen[0], 0.4 * screen[1], *screen)
+    assert np.linalg.norm(np.cross(origin, direction)) < 1e-9
+
+
+@pytest.mark.parametrize("is_culled", [True, False])
+def test_each_scene_starts_with_its_own_culling(is_culled):
+    session = showing(cull=is_culled)
+    session.select("triangle")
+    assert not session.report()["settings"]["cull"]
+    session.select("radiosity")
+    assert session.report()["settings"]["cull"]
+
+
 def test_a_pinch_zooms_by_the_change_in_spread():
     session = showing()
     steps = [("down", 1, 0.4), ("down", 2, 0.6), ("move", 1, 0.3), ("move", 2, 0.7)]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from rasterlab import fuser, scenes
+from rasterlab.playground.session import Session
 from rasterlab.scenes.radiosity import ALL, BOUNCE, DEPTH, DIRECT, PATCH_VIEW
 from rasterlab.scenes.still import render_scene
 
@@ -44,6 +45,17 @@ def test_the_light_spreads_over_many_frames_and_then_rests(solved):
     assert brightness[-1] > 2 * brightness[0]
     assert scene.solution.layout.patch_count >= 2000
     assert scene.unshot < 0.01
+
+
+def test_opened_while_paused_it_is_solved_over_many_frames(scene):
+    session = Session()
+    session.restore({"scene": "radiosity", "settings": {"playing": False}})
+    assert session.tick(0, (24, 24))["notes"] == ["Working out the light\N{HORIZONTAL ELLIPSIS}"]
+    assert session.stage.scene.unshot == 1
+    while session.report()["isMoving"]:
+        picture = session.tick(0, (24, 24))
+    assert picture["notes"] == []
+    assert abs(colors(session.stage.scene) - colors(scene)).max() <= 1
 
 
 def test_no_light_reaches_inside_the_boxes(scene):
@@ -92,13 +104,20 @@ def test_moving_the_lamp_moves_the_light(scene):
 def test_a_black_lamp_leaves_the_room_dark(scene):
     scene.set("light", "#000000")
     assert colors(scene).max() == 0
+    assert "lamp is black" in scene.note()
 
 
-def test_replay_starts_from_the_dark(scene):
+def test_replay_starts_from_direct_light(scene):
     whole = colors(scene)
+    scene.set("view", DIRECT)
+    direct = colors(scene)
+    scene.set("view", ALL)
     scene.press("replay")
+    np.testing.assert_array_equal(colors(scene), direct)
+    assert "Press Play" in scene.note()
     scene.run_for(0.15)
     assert scene.is_moving
+    assert not scene.note()
     assert colors(scene)[CEILING].max() < whole[CEILING].min()
     scene.run_for(10)
     np.testing.assert_array_equal(colors(scene), whole)

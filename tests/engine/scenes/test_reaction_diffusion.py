@@ -75,3 +75,27 @@ def test_paint_lands_under_the_pointer(shape):
     assert scene.pointer(Pointer("down", x + 0.5, y + 0.5, 160, 160, camera, "left"))
     changed = (render_scene(scene, 160, 160, shading="unlit").color != before.color).any(axis=2)
     np.testing.assert_allclose(np.argwhere(changed).mean(axis=0), (y, x), atol=1)
+
+
+@pytest.mark.parametrize(("kill", "advice"), [(0.058, "Raise Kill"), (0.07, "Lower Kill")])
+def test_a_pattern_that_is_lost_says_why_and_comes_back(kill, advice):
+    scene = ReactionDiffusion()
+    scene.set("kill", kill)
+    for _ in range(40):
+        if scene.note():
+            break
+        scene.run_for(1)
+    assert advice in scene.note()
+    scene.set("kill", 0.062)
+    scene.run_for(2)
+    assert scene.dish.v.std() > 0.05
+    assert not scene.note()
+
+
+def test_a_cleared_surface_stays_clear_while_the_rates_are_chosen():
+    scene = ReactionDiffusion()
+    scene.press("clear")
+    scene.set("kill", 0.06)
+    scene.run_for(0.1)
+    assert scene.dish.v.max() < 1e-6
+    assert "Drag on it" in scene.note()

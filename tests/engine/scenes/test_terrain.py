@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import rasterlab as rl
+from rasterlab.playground.session import Session
+from rasterlab.scenes.base import Viewpoint
+from rasterlab.scenes.picking import first_hit
 from rasterlab.scenes.still import render_scene
 from rasterlab.scenes.terrain import PACE, REACH, Terrain
 from rasterlab.scenes.terrain.land import SIDE, SUN, doubled, sunlit
+from rasterlab.scenes.terrain.limits import FARTHEST
 
 
 def test_doubling_a_map_follows_a_smooth_wave():
@@ -86,3 +92,43 @@ def test_mipmaps_bring_the_picture_nearer_to_a_supersampled_one():
         ).mean()
 
     assert error("trilinear") < 0.7 * error("nearest")
+
+
+def steered(camera, values=None, **settings):
+    session = Session()
+    state = {"settings": {"playing": False, **settings}, "camera": camera, "values": values or {}}
+    session.restore({"scene": "terrain", **state})
+    session.tick(0, (80, 60))
+    return session
+
+
+def test_the_camera_stays_above_the_land_and_within_sight_of_it():
+    random, session = np.random.default_rng(0), steered({}, values={"altitude": 1.5})
+    scene = session.stage.scene
+    for _ in range(40):
+        scene.advance(random.uniform(0, 9))
+        target = tuple(random.normal(size=3) * random.choice([0, 5, 500]))
+        angles = random.uniform(0, 360), random.uniform(-89, 20)
+        session.stage.viewpoint = Viewpoint(target, 10 ** random.uniform(0, 4), *angles)
+        eye = session.stage.shot(scene, *random.permutation([40, 90]), True).camera.eye
+        land = scene.models()[0]
+        below = first_hit(land.mesh, eye - land.transforms[0, :3, 3], np.array([0.0, -1, 0]))
+        assert below is not None
+
+
+@pytest.mark.parametrize("altitude", [1.5, 20])
+@pytest.mark.parametrize(
+    ("camera", "fog", "projection"),
+    [({}, 1, "Perspective"), ({}, 0, "Orthographic"), ({"distance": 1e4}, 0, "Perspective")],
+)
+def test_land_shows_in_full_fog_in_parallel_and_from_afar(camera, fog, projection, altitude):
+    session = steered(camera, values={"fog": fog, "altitude": altitude}, projection=projection)
+    only_sky = replace(session.shot, models=session.shot.models[2:]).render().color
+    assert (np.abs(session.pixels - only_sky.astype(int)).max(axis=2) > 10).mean() > 0.08
+
+
+def test_zooming_back_from_the_limit_takes_effect_at_once():
+    session = steered({})
+    for zoom in (1e-3, 2):
+        session.tick(0, (80, 60), [{"action": "zoom", "x": 0.5, "y": 0.5, "zoom": zoom}])
+    assert session.stage.viewpoint.distance == pytest.approx(FARTHEST / 2)

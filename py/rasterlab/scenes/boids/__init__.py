@@ -27,7 +27,8 @@ COMPASS = {-1: "#ff6b8b", -0.55: "#ffb454", -0.2: "#ffe9a8", 0.2: "#4fe0c0", 0.6
 class Boids(SolidScene):
     summary = (
         "Nobody leads. Each bird keeps its distance from the few it can see, matches their "
-        "course and stays close. Colour shows heading. Sweep the pointer through the flock."
+        "course and stays close. Colour shows heading. Sweep the pointer or a finger through "
+        "the flock."
     )
     controls = (
         Control("count", "Birds", "slider", 2000, 100, 20_000, 100),
@@ -57,9 +58,12 @@ class Boids(SolidScene):
         self.flock = Flock(len(self.flock), self._random)
 
     def pointer(self, event: Pointer) -> bool:
-        # A drag belongs to the camera, and a finger that has lifted is nowhere.
-        self._ray = None if event.action in ("up", "leave") else ray_under(event)
-        return False
+        # A mouse sweeps as it hovers, and its drags are the camera's. A finger has only the drag.
+        has_effect = LURES[self.values["pointer"]][0] != 0
+        is_sweep = event.is_touch and event.button == "left" and has_effect
+        is_there = event.action in ("down", "move") and (is_sweep or event.button is None)
+        self._ray = ray_under(event) if is_there else None
+        return is_sweep
 
     def advance(self, seconds: float) -> None:
         seconds = min(seconds, MOST_STEPS * LONGEST_STEP)

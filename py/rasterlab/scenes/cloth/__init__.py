@@ -1,5 +1,7 @@
 """A cloth in the wind: a mesh whose every vertex moves in every frame."""
 
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -42,7 +44,7 @@ class Cloth(SolidScene):
         self._time = float(np.random.default_rng(seed).uniform(0, 100))
         silk = Material(texture=Texture(_print(), "clamp"), specular=0.1, shininess=14)
         self._mesh = shapes.grid(COLUMNS - 1, ROWS - 1, materials=silk)
-        self.rig = RIGS[self.values["rig"]]()
+        self.rig = self._before_grab = RIGS[self.values["rig"]]()
 
     def set(self, name: str, value: Any) -> None:
         if name == "rig":
@@ -77,6 +79,7 @@ class Cloth(SolidScene):
         if event.action == "down" and event.button == "left":
             if hit := first_hit(self._shaped(), *ray_under(event)):
                 mass = int(hit.corners[hit.weights.argmax()])
+                self._before_grab = replace(self.rig, sheet=deepcopy(sheet))
                 sheet.is_pinned[mass] = False
                 sheet.held = mass, sheet.position[:, mass].astype(np.float64)
         elif event.action == "move" and event.button == "left" and sheet.held and event.camera:
@@ -88,6 +91,8 @@ class Cloth(SolidScene):
                 origin + direction * ((hand - origin) @ facing / (direction @ facing)),
             )
         else:
+            if event.action == "cancel" and sheet.held:
+                self.rig = self._before_grab
             sheet.held = None
         return sheet.held is not None
 

@@ -1,6 +1,7 @@
 """Two chemicals that draw patterns on a surface: a texture that is new in every frame."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,7 +73,9 @@ class ReactionDiffusion(Showpiece):
         self._random = np.random.default_rng(seed)
         self._clock = Clock()
         self._brush_at: Array | None = None
-        self._is_painting = False
+        self._before_stroke: Dish | None = None
+        """Kept while a stroke lasts, in case it is cancelled."""
+        self._is_cleared = self._may_reseed = False
         self._take_shape(self.values["shape"])
         self.set("recipe", self.values["recipe"])
 
@@ -87,6 +90,9 @@ class ReactionDiffusion(Showpiece):
             self._palette = packed(ramp(stops, np.arange(LEVELS) / LEVELS))
         if name in ("shape", "recipe"):
             self.press("seed")
+        else:
+            self._may_reseed = not self._is_cleared
+            self._react(0)
 
     def _take_shape(self, name: str) -> None:
         make, rows, columns = SHAPES[name]
@@ -95,13 +101,14 @@ class ReactionDiffusion(Showpiece):
 
     def press(self, name: str) -> None:
         self.dish.clear()
+        self._is_cleared, self._may_reseed = name == "clear", False
         if name == "seed":
             for row, column in self._random.random((70, 2)) * self.dish.u.shape:
                 self.dish.drop(row, column, self._random.uniform(4, 7), *SEED)
             self._react(HEAD_START)
 
     def advance(self, seconds: float) -> None:
-        if not self._is_painting:
+        if self._before_stroke is None:
             super().advance(seconds)
         self._react(self._clock.steps(seconds, STEPS_PER_SECOND, MOST_STEPS))
 
@@ -111,18 +118,33 @@ class ReactionDiffusion(Showpiece):
 
     def _react(self, steps: int) -> None:
         self.dish.run(steps, float(self.values["feed"]), float(self.values["kill"]))
+        # An even surface stays even at any rates, so new rates get one fresh start.
+        if self._may_reseed and self.dish.is_even:
+            self.press("seed")
+
+    def note(self) -> str:
+        if not self.dish.is_even:
+            return ""
+        if self._is_cleared:
+            return "The surface is empty. Drag on it, or press Seed again."
+        if self.dish.v.mean() > 0.05:
+            return "At these rates the pattern fills the surface. Raise Kill, or pick a pattern."
+        return "At these rates the pattern dies out. Lower Kill, or pick a pattern."
 
     def pointer(self, event: Pointer) -> bool:
         last, self._brush_at = self._brush_at, None
-        is_brush = event.action == "down" or (event.action == "move" and self._is_painting)
+        if event.action == "cancel" and self._before_stroke:
+            self.dish = self._before_stroke
+        is_brush = event.action == "down" or (event.action == "move" and self._before_stroke)
         if not (is_brush and event.button == "left"):
-            self._is_painting = False
+            self._before_stroke = None
             return super().pointer(event)
         self._brush_at = self._cell_under(event)
         if self._brush_at is not None:
-            self._is_painting = True
+            self._before_stroke = self._before_stroke or deepcopy(self.dish)
+            self._is_cleared = False
             self._stroke(self._brush_at if last is None else last, self._brush_at, event.shift)
-        return self._is_painting
+        return self._before_stroke is not None
 
     def _cell_under(self, event: Pointer) -> Array | None:
         """Row and column in the dish."""

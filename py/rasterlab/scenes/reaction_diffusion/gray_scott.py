@@ -35,6 +35,11 @@ class Dish:
         """(rows, columns) what feeds on it."""
         return self._bordered[1, 1:-1, 1:-1]
 
+    @property
+    def is_even(self) -> bool:
+        """Whether no pattern is left to see."""
+        return bool(np.ptp(self.v) < 0.02)
+
     def clear(self) -> None:
         self.u[...], self.v[...] = 1, 0
 

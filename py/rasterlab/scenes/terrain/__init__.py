@@ -1,18 +1,21 @@
 """A flight along an endless valley. The bird stays at the origin, and the land slides past it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ... import shapes
 from ...core.arguments import Array
-from ...core.matrices import translate
+from ...core.matrices import rotate, translate
+from ...vec import mix
+from ...world.camera import Camera
 from ...world.material import Material
 from ...world.mesh import Mesh
 from ...world.model import Model
 from ..base import Control, SolidScene, Viewpoint
 from ..birds import paper_bird, poses
-from . import air
+from . import air, limits
 from .land import SIDE, TEXELS, heights, river_x
 from .paint import painted
 
@@ -20,6 +23,10 @@ REACH = 56
 """Cells of land, each one unit wide, on every side of the bird."""
 PACE = 5.0
 """Units a second."""
+THICKEST_HAZE = 0.8
+"""The share of the land's colour that More fog can take, so that some always shows."""
+MAP_ZOOM = 10
+"""Without perspective, a picture as tall as the bird is near would hold no land."""
 
 
 class Terrain(SolidScene):
@@ -75,6 +82,27 @@ class Terrain(SolidScene):
     def viewpoint(self) -> Viewpoint:
         return Viewpoint(target=(0, 0.85, 0), distance=3.2, azimuth=0, elevation=4, fov=58)
 
+    def ground_at(self, x: Array, z: Array) -> Array:
+        """The land's height, interpolated. All three are measured from the bird."""
+        bird_x, altitude, bird_z = self.place()
+        (column, across), (row, down) = np.divmod(x + bird_x, 1), np.divmod(z + bird_z, 1)
+        rows, columns = (np.add.outer((0, 1), first.astype(int)) % SIDE for first in (row, column))
+        (a, b), (c, d) = self.height[rows[:, None], columns]
+        return np.asarray(mix(mix(a, b, across), mix(c, d, across), down) - altitude)
+
+    def allowed(self, view: Viewpoint, aspect: float) -> Viewpoint:
+        return limits.above_ground(limits.near_the_bird(view, aspect), aspect, self.ground_at)
+
+    def camera(self, orbiting: Camera) -> Camera:
+        if orbiting.height is None:
+            return orbiting
+        # Step back out of the land, and look down on it, since from the side it has no area.
+        elevation = np.degrees(np.arcsin(np.clip(orbiting.view[2, 1], -1, 1)))
+        tilt = rotate((1, 0, 0), np.interp(elevation, (0, 90), (30, 90)) - elevation)
+        view = tilt @ orbiting.view
+        view[:3, 3] = orbiting.view[:3, 3] - (0, 0, 2 * REACH)
+        return replace(orbiting, view=view, height=min(orbiting.height * MAP_ZOOM, 2 * REACH))
+
     def models(self) -> list[Model]:
         behind, here, ahead = (self.place(step)[:, None] for step in (-1, 0, 1))
         lift = 6 * (ahead - 2 * here + behind) + [[0], [1], [0]]
@@ -86,7 +114,8 @@ class Terrain(SolidScene):
         uniforms = {
             "uv_shift": np.array(self._cell) / SIDE,
             "bird_uv": (self.place()[[0, 2]] - self._cell) / SIDE,
-            "visibility": (REACH - 1.5) * (1 - 0.75 * self.values["fog"]) / SIDE,
+            "visibility": (REACH - 1.5) / SIDE,
+            "haze": THICKEST_HAZE * self.values["fog"],
         }
         return {"uniforms": uniforms, "ambient": 0.35}
 

@@ -18,12 +18,16 @@ def sky(f: Fragment) -> Any:
 
 
 def misty_land(f: Fragment) -> Any:
-    """`uv_shift` slides the texture with the land. From `visibility` on, there is only fog."""
+    """`uv_shift` slides the texture with the land. From `visibility` on, there is only fog.
+
+    `haze` is more fog, which sets in much nearer.
+    """
     # Texture coordinates are a map of the land, and already at hand: distance is measured in them.
     away = (f.uv - f.uniforms["bird_uv"]) * (1 / f.uniforms["visibility"])
     far = np.minimum(dot(away, away), 1)
     ground = f.texture(f.uv + f.uniforms["uv_shift"])
-    return mix(ground, _air(f), far * (1.5 - 0.5 * far * far))
+    fog, haze = far * (1.5 - 0.5 * far * far), f.uniforms["haze"] * far / (far + 0.03)
+    return mix(ground, _air(f), fog + haze * (1 - fog))
 
 
 def _air(f: Fragment) -> Any:
