@@ -82,6 +82,7 @@ export async function build(site = path.join(ROOT, "dist")) {
   const offline = {
     version: fingerprint([path.join(site, "index.html")]),
     files: filesIn(built).map((file) => url(file)),
+    script: url(script),
   };
   await bundle("web/offline.js", site, offline, { entryNames: "[name]", splitting: false });
   return site;

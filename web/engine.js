@@ -36,7 +36,8 @@ export class Engine {
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      listener.onFailure(event.message ?? "The worker's script could not be downloaded.");
+      // A worker that is stopped in the middle of a read reports that, long after its successor began.
+      this.#receive({ failure: event.message ?? "The worker's script could not be downloaded." });
     };
   }
 

@@ -6,12 +6,18 @@ import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
 /**
  * @typedef {{path: string, file: File}} Dropped
  * @typedef {import("./playground.js").Playground} Playground
+ *
+ * @typedef {object} Holdings The user's files that are still needed.
+ * @property {Record<string, Dropped[]>} drops What came with each drop, by its number.
+ * @property {Record<string, string[]>} held What each drop is for. See `Held` in opening.py.
  */
 
 const MOST_FILES = 10_000;
 const MOST_TEXT_BYTES = 32 * 2 ** 20;
 /** A library's parser may not pause to notice a cancel. Then the worker has to go. */
 const MS_UNTIL_FORCED_CANCEL = 4000;
+
+let dropsSoFar = 0;
 
 /** @param {FileSystemEntry} entry @param {Dropped[]} found */
 async function collect(entry, found) {
@@ -54,6 +60,15 @@ const textOf = (file) =>
     reader.readAsText(file);
   });
 
+/**
+ * What to hold on to once Python has said which drops still matter.
+ * @param {Holdings["drops"]} drops @param {Holdings["held"]} held @returns {Holdings}
+ */
+function holdings(drops, held) {
+  const names = Object.values(held).flat();
+  return { drops: Object.fromEntries(names.map((name) => [name, drops[name]])), held };
+}
+
 /** @param {Playground} playground @param {Dropped[]} files */
 async function openModel(playground, files) {
   const label = `Reading ${files.length === 1 ? files[0].path : `${files.length} files`}`;
@@ -68,18 +83,21 @@ async function openModel(playground, files) {
   };
   playground.onLoadProgress = (done) => showProgress(label, done, { label: "Cancel", act: cancel });
   playground.onLoadProgress(0);
-  dismiss("load", "warning");
+  dismiss("load", "warning", "replaced");
   try {
-    const paths = files.map(({ path }) => path);
-    const kept = (await playground.call("completes_model", paths)) ? playground.files : [];
-    const all = [...new Map([...kept, ...files].map((each) => [each.path, each])).values()];
-    const reply = await playground.ask({ method: "open_model", args: [all, ticket] });
+    const newDrop = String(++dropsSoFar);
+    const drops = { ...playground.files.drops, [newDrop]: files };
+    const job = { drops, held: playground.files.held, newDrop, ticket };
+    const { result, error } = await playground.ask({ method: "open_files", args: [job] });
     hideProgress();
-    if (reply.error !== undefined) return notify("load", "error", reply.error);
-    if (!reply.result) return;
-    playground.files = all;
+    if (error !== undefined) return notify("load", "error", error);
+    if (!result) return;
+    playground.files = holdings(drops, result.held);
+    if (result.isShown) playground.keepThisView();
     const add = { label: "Add files", act: () => byId("files").click() };
-    if (reply.result.warnings.length) notify("load", "warning", reply.result.warnings, add);
+    const { warnings, news, lacksFiles } = result;
+    if (warnings.length) notify("load", "warning", warnings, lacksFiles ? add : undefined);
+    if (news.length) notify("replaced", "news", news);
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
   } finally {
@@ -96,13 +114,15 @@ async function openFiles(playground, files) {
     return notify("load", "error", `That is more than ${MOST_FILES.toLocaleString("en")} files.`);
   }
   const [{ file }] = files;
-  if (files.length > 1 || !(await playground.attempt("reads_as_text", file.name))) {
+  const isSource = /\.py$/i.test(file.name);
+  if (files.length > 1 || !(isSource || (await playground.attempt("reads_as_text", file.name)))) {
     return openModel(playground, files);
   }
   if (file.size > MOST_TEXT_BYTES) {
     return notify("load", "error", `${file.name} is over ${MOST_TEXT_BYTES / 2 ** 20} MB.`);
   }
-  await playground.attempt("open_text", await textOf(file), file.name);
+  if (isSource) playground.openSource(await textOf(file), file.name);
+  else await playground.attempt("open_text", await textOf(file), file.name);
 }
 
 /** @param {Playground} playground */

@@ -11,6 +11,7 @@ declare const BUILD: {
   // The service worker:
   version: string;
   files: string[];
+  script: string;
 };
 
 /** Left in reach of the console, the tests and the benchmarks. */

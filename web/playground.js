@@ -53,8 +53,8 @@ export class Playground {
   layout = /** @type {import("./panel.js").Layout} */ (BUILD.report.layout);
   /** Plain data that rides along in links, reloads and restarts. @type {Record<string, any>} */
   extras = {};
-  /** The files of the user's model. @type {import("./files.js").Dropped[]} */
-  files = [];
+  /** @type {import("./files.js").Holdings} */
+  files = { drops: {}, held: {} };
   /** Each may take a .py file that the user opens, and says whether it did. The first is asked first.
    * @type {((text: string, filename: string) => boolean)[]} */
   sourceReaders = [];
@@ -62,14 +62,14 @@ export class Playground {
   onLoadProgress;
   #events = new EventTarget();
   #engine = this.#newEngine();
-  /** The last state that gave a picture, so one that is known to be safe. @type {State | undefined} */
-  #drawnState;
+  /** What a restart returns to: the last state that gave a picture. @type {State | undefined} */
+  #keptState;
   #restartsSinceFrame = 0;
   #isInterrupted = true;
 
   constructor() {
     this.on("frame", () => {
-      this.#drawnState = this.report.state;
+      this.keepThisView();
       this.#restartsSinceFrame = 0;
       if (!this.#isInterrupted) return;
       this.#isInterrupted = false;
@@ -150,9 +150,14 @@ export class Playground {
     this.sourceReaders.some((read) => read(text, filename));
   }
 
+  /** Make a restart return to the present view, even before it has been drawn. */
+  keepThisView() {
+    this.#keptState = this.report.state;
+  }
+
   /** Replace the worker, keeping the scene, settings, camera and model. @param {RestartCause} cause */
   async restart(cause = "request") {
-    const state = this.#drawnState ?? this.report.state;
+    const state = this.#keptState ?? this.report.state;
     this.#engine.stop();
     this.#engine = this.#newEngine();
     this.#isInterrupted = true;
@@ -160,9 +165,9 @@ export class Playground {
     showProgress("Restarting Python", 0);
     // If it fails again before a single picture, the model or the scene is the likely cause.
     const isSuspect = ++this.#restartsSinceFrame > 2;
-    if (isSuspect) this.files = [];
+    if (isSuspect) this.#setAside(state);
     const steps = [
-      this.files.length && this.ask({ method: "open_model", args: [this.files, ""] }),
+      !isSuspect && this.#reopenFiles(),
       this.attempt("restore", isSuspect ? BUILD.report.state : state),
     ];
     this.emit("restart", { cause });
@@ -175,10 +180,32 @@ export class Playground {
     notify("frame", "error", `This frame could not be drawn. ${reason}`);
   }
 
+  async #reopenFiles() {
+    if (!Object.keys(this.files.drops).length) return;
+    const job = { ...this.files, newDrop: null, ticket: "" };
+    const { error } = await this.ask({ method: "open_files", args: [job] });
+    if (error !== undefined) notify("load", "error", error);
+  }
+
+  /** Leave a view that keeps failing, with a way back to it. @param {State} state */
+  #setAside(state) {
+    const { files } = this;
+    this.files = { drops: {}, held: {} };
+    const act = () => {
+      dismiss("restart");
+      [this.files, this.#keptState, this.#restartsSinceFrame] = [files, state, 0];
+      this.restart();
+    };
+    const text = "Python was stopped three times over that view, so here is the first scene.";
+    notify("restart", "warning", text, { label: "Try it again", act });
+  }
+
   #newEngine() {
     return new Engine({
-      onProgress: (fraction, label) =>
-        label ? showProgress(label, fraction) : this.onLoadProgress?.(fraction),
+      onProgress: (fraction, label) => {
+        if (label || !this.onLoadProgress) showProgress(label || "Reading your files again", fraction);
+        else this.onLoadProgress(fraction);
+      },
       onSilence: (seconds) => this.#waitedFor(seconds),
       onFailure: (cause) => this.#recover("crash", cause),
     });

@@ -5,10 +5,9 @@ import zlib from "node:zlib";
 import { ballObj } from "../../bench/generated.js";
 import { PYTHON } from "../../scripts/project.js";
 import { expect, test } from "./fixtures.js";
+import { cardObj, MTL, turnedImage } from "./samples.js";
 
-const OBJ =
-  "mtllib card.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt .5 .5\nusemtl ink\nf 1/1 2/1 3/1 4/1\n";
-const MTL = "newmtl ink\nKd 1 1 1\nmap_Kd ink.png\n";
+const OBJ = cardObj(0.5, 0.5);
 const INK = [200, 90, 30];
 
 /** A one-pixel PNG that claims a linear gamma, which a colour-managing decoder would act on. */
@@ -47,18 +46,20 @@ function writeFolder(folder) {
   return folder;
 }
 
-test("missing files are named, and can be dropped afterwards", async ({ app }) => {
+test("missing files are named, and can be added in any order and replaced", async ({ app }) => {
   const alert = app.page.getByRole("alert");
   await app.drop({ "card.obj": OBJ });
   await expect(app.control("Simulation")).toHaveValue("model");
   await expect(app.control("Sample")).toHaveValue("card.obj");
   await expect(app.page.locator("#frame-triangles")).toHaveText("2 triangles");
   await expect(alert).toContainText(/^card\.obj: .*card\.mtl/);
-  await app.drop({ "card.mtl": MTL });
-  await expect(alert).toContainText("ink.png");
   await app.drop({ "ink.png": png([...INK, 255]) });
+  await expect(alert).toContainText(/ink\.png.*card\.mtl/);
+  await app.drop({ "card.mtl": MTL });
   await expect(alert).toHaveCount(0);
   expect(await unlitColor(app)).toEqual(INK);
+  await app.drop({ "ink.png": png([1, 2, 3, 255]) });
+  expect(await app.pixel(0.5, 0.5)).toEqual([1, 2, 3]);
 });
 
 test("a folder and a zip open through the pickers", async ({ app }, testInfo) => {
@@ -99,6 +100,17 @@ test("texels arrive as stored, also where they are transparent", async ({ app })
   );
   expect(texel).toEqual([...INK, 2]);
 });
+
+for (const format of ["JPEG", "PNG", "WEBP"]) {
+  test(`a ${format} texture is not turned by its EXIF orientation`, async ({ app }) => {
+    await app.drop({ "card.obj": OBJ, "card.mtl": MTL, "ink.png": turnedImage(format) });
+    const image = "session.stage.scene.models()[0].mesh.materials[0].texture.image";
+    expect(await app.inPython(`(${image}[4::8, 4::8, 0] // 128).tolist()`)).toEqual([
+      [1, 0, 0, 0],
+      [0, 0, 0, 0],
+    ]);
+  });
+}
 
 test("an STL opens", async ({ app }) => {
   const facet =

@@ -122,6 +122,12 @@ export class App {
 
   /** Drop files, given as contents by name, and wait for the outcome. */
   async drop(contents) {
+    await this.give(contents);
+    return this.loaded();
+  }
+
+  /** Drop files, and don't wait. */
+  async give(contents) {
     const files = Object.entries(contents).map(([name, data]) => [
       name,
       Buffer.from(data).toString("base64"),
@@ -137,7 +143,6 @@ export class App {
         new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
       );
     }, files);
-    return this.loaded();
   }
 
   async loaded() {

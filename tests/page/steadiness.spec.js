@@ -1,7 +1,7 @@
-import fs from "node:fs";
-import path from "node:path";
-import { serve } from "../../scripts/serve.js";
-import { App, expect, test } from "./fixtures.js";
+import { expect, test } from "./fixtures.js";
+
+const OWN_MODEL = { "own.obj": "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n" };
+const ENDLESS_LOOP = "all(iter(lambda: 1, 0))";
 
 test("a poster shows at once; a failed start says why and can be retried", async ({
   freshApp: app,
@@ -26,30 +26,6 @@ test("a poster shows at once; a failed start says why and can be retried", async
   await app.running();
   expect((await app.picture()).covered).toBeGreaterThan(0.1);
   await expect(app.button("Play"), "reduced motion starts paused").toBeVisible();
-});
-
-test("a second visit works offline, and a new deployment is picked up", async ({
-  page,
-}, testInfo) => {
-  const site = testInfo.outputPath("site");
-  fs.cpSync(process.env.RASTERLAB_SITE, site, { recursive: true });
-  const server = await serve(site);
-  const app = new App(page, server.url);
-  await app.open();
-  await app.button("Pause").click();
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
-
-  server.close();
-  await page.reload();
-  await app.running();
-  expect((await app.picture()).covered).toBeGreaterThan(0.1);
-
-  const index = path.join(site, "index.html");
-  fs.writeFileSync(index, fs.readFileSync(index, "utf8").replace("<title>", "<title>new "));
-  const again = await serve(site, Number(new URL(server.url).port));
-  await page.reload();
-  await expect(page).toHaveTitle(/^new /);
-  again.close();
 });
 
 test("the picture survives the heap's growth", async ({ app }) => {
@@ -81,19 +57,17 @@ const BREAKAGES = {
     message: "out of memory",
   },
   "a crash": { code: "__import__('os').abort()", message: "restarted" },
-  "an endless loop": { code: "all(iter(lambda: 1, 0))" },
 };
 for (const [name, { code, message }] of Object.entries(BREAKAGES)) {
   test(`after ${name} the worker restarts with the model and settings`, async ({ app }) => {
-    await app.drop({ "own.obj": "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n" });
+    await app.drop(OWN_MODEL);
     await app.control("Wireframe").check();
     await app.page.evaluate(() => (window.playground.extras.note = "kept"));
     const before = await app.drag(30, 10);
     const broken = app.worker;
     await app.inPython(`setattr(session, "draw", lambda shot: ${code})`);
     await app.page.evaluate(() => window.playground.call("redraw"));
-    if (message) await expect(app.page.getByRole("alert")).toContainText(message);
-    else await app.button("Stop").click();
+    await expect(app.page.getByRole("alert")).toContainText(message);
     await expect.poll(() => app.worker !== broken).toBe(true);
     await app.running();
     expect(await app.settled()).toEqual(before);
@@ -103,3 +77,39 @@ for (const [name, { code, message }] of Object.entries(BREAKAGES)) {
     if (name === "a crash") app.problems.length = 0;
   });
 }
+
+test("Stop before a model's first frame keeps that model", async ({ app }) => {
+  await app.show("model", { wireframe: true });
+  const broken = app.worker;
+  await app.inPython(`setattr(session, "draw", lambda shot: ${ENDLESS_LOOP})`);
+  await app.give(OWN_MODEL);
+  await app.button("Stop").click();
+  await expect.poll(() => app.worker !== broken).toBe(true);
+  await app.running();
+  await expect(app.control("Sample")).toHaveValue("own.obj");
+  await expect(app.control("Wireframe")).toBeChecked();
+  await expect(app.page.locator("#frame-triangles")).toHaveText("1 triangle");
+});
+
+test("a cancel that is forced in the middle of a read keeps the earlier model", async ({ app }) => {
+  const before = await app.drop(OWN_MODEL);
+  const stuck = app.worker;
+  const readForEver = "all(iter(lambda: (folder / 'slow.stl').read_bytes(), None))";
+  await app.inPython(
+    `setattr(__import__("rasterlab").formats, "load", lambda folder, **more: ${readForEver})`,
+  );
+  // Chromium reports the broken-off read only now and then. Here it does so every time.
+  await app.page.evaluate(() => {
+    const { terminate } = Worker.prototype;
+    Worker.prototype.terminate = function () {
+      (Worker.prototype.terminate = terminate).call(this);
+      setTimeout(() => this.onerror(new ErrorEvent("error", { message: "read failed" })), 100);
+    };
+  });
+  await app.give({ "slow.stl": Buffer.alloc(100_000) });
+  await app.button("Cancel").click();
+  await expect.poll(() => app.worker !== stuck).toBe(true);
+  await app.running();
+  expect(await app.loaded()).toEqual(before);
+  await expect(app.page.getByRole("alert")).toHaveCount(0);
+});

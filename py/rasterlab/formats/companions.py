@@ -57,7 +57,7 @@ class Companions:
             return None
         folder = beside or self.home
         written = self._follow(folder, reference.replace("\\", "/")) if folder else None
-        found = written or self._by_last_parts([_folded(part) for part in parts])
+        found = written or self._by_last_parts(parts)
         if found:
             sys.audit(FOUND_EVENT, found)
         return found
@@ -75,31 +75,26 @@ class Companions:
         for part in target.relative_to(path).parts:
             if os.path.exists(path / part):
                 path /= part
-            elif (path := self._listing(path).get(_folded(part))) is None:
+            elif (path := self._listing(path).get(folded(part))) is None:
                 return None
         return path if self._may_read(path) else None
 
     def _by_last_parts(self, wanted: list[str]) -> Path | None:
         """The file of that name whose folders agree best with `wanted`, then the nearest."""
-
-        def agreement(path: Path) -> int:
-            pairs = zip(reversed(wanted), map(_folded, reversed(path.parts)), strict=False)
-            return next((n for n, (a, b) in enumerate(pairs) if a != b), len(wanted))
-
-        namesakes = filter(self._may_read, self._by_name.get(wanted[-1], ()))
-        return max(namesakes, key=agreement, default=None)
+        namesakes = filter(self._may_read, self._by_name.get(folded(wanted[-1]), ()))
+        return max(namesakes, key=lambda path: agreement(wanted, path.parts), default=None)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
         by_name: dict[str, list[Path]] = {}
         for folder in dict.fromkeys(self._allowed):
             for path in islice(entries_below(folder), 2 * MAX_ZIP_ENTRIES):
-                by_name.setdefault(_folded(path.name), []).append(path)
+                by_name.setdefault(folded(path.name), []).append(path)
         return by_name
 
     def _listing(self, folder: Path) -> dict[str, Path]:
         if folder not in self._listings:
-            self._listings[folder] = {_folded(path.name): path for path in _entries(folder)}
+            self._listings[folder] = {folded(path.name): path for path in _entries(folder)}
         return self._listings[folder]
 
     def _may_read(self, path: Path) -> bool:
@@ -110,6 +105,12 @@ class Companions:
 def path_parts(reference: str) -> list[str]:
     """`"C:\\shed\\roof.png"` gives `["C:", "shed", "roof.png"]`."""
     return [part for part in reference.replace("\\", "/").split("/") if part not in ("", ".")]
+
+
+def agreement(parts: Sequence[str], other_parts: Sequence[str]) -> int:
+    """How many of their last parts two paths share."""
+    pairs = list(zip(reversed(parts), reversed(other_parts), strict=False))
+    return next((n for n, (a, b) in enumerate(pairs) if folded(a) != folded(b)), len(pairs))
 
 
 def entries_below(folder: Path) -> Iterator[Path]:
@@ -134,6 +135,6 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     # macOS stores accented letters in file names decomposed.
     return unicodedata.normalize("NFC", name).casefold()

@@ -7,7 +7,14 @@ from .errors import LoadError
 
 FORMATS = ("glb", "gltf", "obj", "ply", "stl")
 """Richest first, which is the order of choice when a zip or folder holds several."""
+WE_READ = "rasterlab reads OBJ, STL, PLY, glTF and GLB"
+IMAGE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff"),
+    *(".dds", ".psd", ".ppm", ".avif", ".ktx2", ".exr", ".hdr"),
+)
 
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
+_OBJ_STATEMENT = rb"(?:^|[\r\n])[ \t]*(?:v[ \t]+[-+.0-9]|mtllib[ \t])"
 _SIGNATURES = {
     "glb": rb"glTF",
     "zip": rb"PK(\x03\x04|\x05\x06)",
@@ -23,29 +30,52 @@ _IMPOSTORS = {
     rb"\{\\rtf": "this is a rich text (RTF) document; save it as plain text",
     rb"\x1f\x8b\x08": "this is compressed with gzip; unpack it first",
 }
-_UNREAD = {
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga"), "an image"),
+_SUFFIX_BY_SIGNATURE = {
+    b"%PDF-": ".pdf",
+    b"\x89PNG": ".png",
+    b"\xff\xd8\xff": ".jpg",
+    b"Kaydara FBX": ".fbx",
+    b"3D Geometry File Format": ".3dm",
+}
+"""For files that were given a model's ending in the hope of converting them."""
+UNREAD_MODELS = {
     **dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), "a USD scene"),
     **dict.fromkeys((".step", ".stp"), "a STEP model"),
     **dict.fromkeys((".iges", ".igs"), "an IGES model"),
-    **dict.fromkeys((".rar", ".7z", ".tar", ".gz"), "an archive other than zip"),
+    **dict.fromkeys((".dwg", ".dxf"), "an AutoCAD drawing"),
+    **dict.fromkeys((".sldprt", ".sldasm"), "a SolidWorks model"),
+    **dict.fromkeys((".ma", ".mb"), "a Maya project"),
+    **dict.fromkeys((".wrl", ".vrml", ".x3d"), "a VRML or X3D scene"),
+    **dict.fromkeys((".las", ".laz", ".e57", ".pcd", ".xyz"), "a point cloud other than PLY"),
+    ".3dm": "a Rhino model",
     ".3ds": "a 3D Studio model",
     ".3mf": "a 3MF model",
+    ".abc": "an Alembic scene",
     ".blend": "a Blender project",
+    ".c4d": "a Cinema 4D project",
     ".dae": "a COLLADA model",
-    ".drc": "a Draco-compressed model",
+    ".drc": "a bare Draco mesh",
     ".fbx": "an FBX model",
-    ".mtl": "a material library (open the OBJ that uses it)",
+    ".ifc": "an IFC building model",
+    ".max": "a 3ds Max project",
     ".off": "an OFF model",
+    ".rvt": "a Revit project",
     ".skp": "a SketchUp project",
 }
-WE_READ = "rasterlab reads OBJ, STL, PLY, glTF and GLB"
+_UNREAD = {
+    **UNREAD_MODELS,
+    **dict.fromkeys(IMAGE_SUFFIXES, "an image"),
+    **dict.fromkeys((".rar", ".7z", ".tar", ".gz"), "an archive other than zip"),
+    **dict.fromkeys((".docx", ".xlsx", ".pptx"), "an office document"),
+    ".mtl": "a material library (open the OBJ that uses it)",
+    ".pdf": "a PDF document",
+}
 
 
 def format_of(name: str, data: bytes, stated: str | None) -> str:
     """One of `FORMATS` or `"zip"`: as stated, or else by content, or else by the name's ending."""
     # Without its zero bytes and byte order mark, the start of UTF-16 text reads as ASCII.
-    head = data[:256].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
+    head = data[:256].lstrip(_BYTE_ORDER_MARKS).replace(b"\0", b"")
     suffix = PurePath(name).suffix.lower()
     if not data:
         raise LoadError(name, "is empty")
@@ -56,10 +86,20 @@ def format_of(name: str, data: bytes, stated: str | None) -> str:
             raise LoadError(name, cause, line=1)
     if stated:
         return stated
+    suffix = next(
+        (s for start, s in _SUFFIX_BY_SIGNATURE.items() if data.startswith(start)), suffix
+    )
     if suffix in _UNREAD:
         raise LoadError(name, f"is {_UNREAD[suffix]}; {WE_READ}")
-    signed = (kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, head))
-    return next(signed, suffix[1:] if suffix[1:] in (*FORMATS, "zip") else "obj")
+    for kind, pattern in _SIGNATURES.items():
+        if re.match(pattern, head):
+            return kind
+    if suffix[1:] in (*FORMATS, "zip"):
+        return suffix[1:]
+    # OBJ has no signature, so a file under another name must show one of its statements.
+    if re.search(_OBJ_STATEMENT, data[: 1 << 20].lstrip(_BYTE_ORDER_MARKS).replace(b"\0", b"")):
+        return "obj"
+    raise LoadError(name, f"is not a model of a known kind; {WE_READ}")
 
 
 def is_binary_stl(data: bytes) -> bool:

@@ -23,6 +23,7 @@ def read_ply(data: bytes, source: Source) -> Mesh:
         raise source.error("holds triangle strips, which can't be read; export it with faces")
     colors, normals = _colors(vertex), _columns(vertex, "nx ny nz")
     is_finite = np.asarray(np.isfinite(vertices).all(axis=1))
+    source.progress(0.7)
     if face is None:
         if not is_finite.any():  # a few are normal: depth cameras write NaN where they saw nothing
             raise vertex.error(source, 0, "needs three finite numbers")
@@ -31,10 +32,12 @@ def read_ply(data: bytes, source: Source) -> Mesh:
     indices, sizes = _polygons(face, vertex.count, source)
     if not is_finite[indices].all():
         raise vertex.error(source, indices[~is_finite[indices]][0], "needs three finite numbers")
+    source.progress(0.8)
     try:
         corners = triangulate(vertices, indices, sizes)  # (T, 3)
     except PolygonTooLargeError as error:
         raise face.error(source, error.polygon, f"is too large: {error}") from None
+    source.progress(0.9)
     polygon_of_face = np.repeat(np.arange(face.count), sizes - 2)
     if colors is None and (face_colors := _colors(face)) is not None:
         colors = face_colors[polygon_of_face, None].repeat(3, axis=1)

@@ -21,6 +21,8 @@ _TYPES = {
     "double": "f8",
     **{np.dtype(code).name: code for code in (*_C_TYPES.values(), "i8", "u8", "f4", "f8")},
 }
+_SHARE = 0.6
+"""The part of a load that goes to finding the records."""
 
 Gather = Callable[[Array, np.dtype[Any]], Array]
 """The values of one type at some places in the body of a file."""
@@ -97,7 +99,7 @@ def _read_text(text: Text, start: int, elements: list[Element], source: Source) 
         value_parts.append(rows.values)
         count_parts.append(rows.counts[rows.counts > 0])
         offset_parts.append(lines.offsets[rows.counts > 0])
-        source.progress(0.8 * lines.start / len(text.data))
+        source.progress(_SHARE * lines.start / len(text.data))
     values, bounds = np.concatenate(value_parts), np.cumsum(np.concatenate(count_parts))
 
     def gather(places: Array, dtype: np.dtype[Any]) -> Array:
@@ -141,6 +143,7 @@ def _read_binary(
             guess = np.fromiter(walk, np.int64, element.count + 1)
             _lay_out(element, guess[:-1], gather, size_of)
         start = int(guess[-1])
+        source.progress(_SHARE * start / len(body))
 
 
 def _record_bounds(
@@ -159,7 +162,7 @@ def _record_bounds(
         if place > len(body):
             raise _cut_off(element, record, source)
         if record and record % 65536 == 0:
-            source.progress(0.8 * place / len(body))
+            source.progress(_SHARE * place / len(body))
         yield place
 
 

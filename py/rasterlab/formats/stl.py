@@ -14,6 +14,8 @@ from .source import Source
 from .text import Text, tidy_lines
 
 _HEADER_BYTES = 84
+_TEXT_SHARE = 0.8
+"""The part of a text file's load that goes to reading its numbers."""
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 
@@ -24,7 +26,10 @@ def read_stl(data: bytes, source: Source) -> Mesh:
     corners = _text_corners(data, source) if is_text else _binary_corners(data, source)
     if len(corners) == 0:
         raise source.error("holds no triangles")
-    distinct, vertex_of_corner = weld(corners)
+    read = _TEXT_SHARE if is_text else 0.1
+    distinct, vertex_of_corner = weld(
+        corners, progress=lambda done: source.progress(read + (0.95 - read) * done)
+    )
     return Mesh(corners[distinct], vertex_of_corner.reshape(-1, 3))
 
 
@@ -65,7 +70,7 @@ def _text_corners(data: bytes, source: Source) -> Array:
         loop_ends.append(lines.offsets[lines.begin_with(b"endloop")])
         count += len(rows.counts)
         source.check_count(count // 3)
-        source.progress(0.8 * lines.start / len(text.data))
+        source.progress(_TEXT_SHARE * lines.start / len(text.data))
 
     offsets, ends = np.concatenate(vertex_offsets), np.concatenate(loop_ends)
     sizes = np.diff(np.searchsorted(offsets, ends), prepend=0)

@@ -3,9 +3,12 @@
 import hashlib
 import json
 import operator
+import shutil
+import tempfile
 import traceback
 import warnings
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +17,7 @@ import numpy as np
 from ..core.arguments import Array
 from ..core.limits import MAX_TEXTURE_SIDE
 from ..formats import images
-from .opening import open_dropped
+from .opening import Held, Opening
 from .session import Session
 
 
@@ -42,28 +45,49 @@ class Bridge:
         """The latest picture, for the worker to read in place."""
         return np.ascontiguousarray(self.session.pixels).reshape(-1)
 
-    def open_model(self, folder: str, keep_going: Callable[[float], bool]) -> str:
-        """Show the model among the files in `folder`.
-
-        The browser decodes images only between calls. So the result may list `undecoded` ones:
-        hand each to `take_image` or `refuse_image`, and call again. It is `None` if cancelled.
-        """
+    def begin_opening(self, folder: str, drops: str, keep_going: Callable[[float], bool]) -> None:
+        """Prepare to open the drops in `folder`. `drops` is `[held, new]`: see `Opening`."""
 
         def progress(fraction: float) -> None:
             if self._encoded or not keep_going(fraction):
                 raise LoadStopped
 
-        def load() -> dict[str, Any] | None:
+        held, new = json.loads(drops)
+        held = Held(**{role: tuple(names) for role, names in held.items()})
+        scratch = Path(tempfile.mkdtemp())
+        self._opening = Opening(Path(folder), scratch, held, new, self.session.own_model, progress)
+
+    def attempt_opening(self) -> str:
+        """Show the model that the drops make.
+
+        The browser decodes images only between calls. So the result may list `undecoded` ones:
+        hand each to `take_image` or `refuse_image`, and call again. It is `None` if cancelled.
+        """
+
+        def attempt() -> dict[str, Any] | None:
             self._encoded.clear()
             try:
-                model = open_dropped(Path(folder), progress)
+                outcome = self._opening.attempt()
             except LoadStopped:
                 wanted = {"undecoded": list(self._encoded), "longestSide": MAX_TEXTURE_SIDE}
                 return wanted if self._encoded else None
-            self.session.show_model(model)
-            return {"warnings": model.warnings}
+            if outcome.model:
+                self.session.show_model(outcome.model)
+            return {
+                "held": asdict(outcome.held),
+                "isShown": outcome.model is not None,
+                "warnings": outcome.warnings,
+                "news": outcome.news,
+                "lacksFiles": outcome.lacks_files,
+            }
 
-        return self._answer(load)
+        return self._answer(attempt)
+
+    def end_opening(self) -> None:
+        shutil.rmtree(self._opening.scratch)
+        del self._opening
+        self._encoded.clear()
+        self._decoded.clear()
 
     def _decode(self, data: bytes) -> Array:
         digest = hashlib.sha1(data).hexdigest()
@@ -94,10 +118,6 @@ class Bridge:
             raise ValueError("it is damaged, or of a kind that this browser can't read")
         except ValueError as error:
             self._decoded[digest] = error
-
-    def forget_images(self) -> None:
-        self._encoded.clear()
-        self._decoded.clear()
 
     def _answer(self, action: Callable[[], Any]) -> str:
         answer: dict[str, Any] = {}

@@ -35,7 +35,7 @@ class Session:
         self.pixels: Array | None = None
         """The latest picture, (H, W, 4) uint8."""
         self.teaching = Teaching(self)
-        self._own_model: OwnModel | None = None
+        self.own_model: OwnModel | None = None
         self._screen = Screen(640, 480)
         self._gestures = Gestures()
         self._governor = Governor()
@@ -56,8 +56,8 @@ class Session:
 
     def _stage_for(self, name: str, keeps_settings: bool = True) -> Stage:
         stage = Stage(name, self.stage.settings if keeps_settings else None)
-        if self._own_model and isinstance(stage.scene, Viewer):
-            stage.scene.open(self._own_model.name, self._own_model.mesh)
+        if self.own_model and isinstance(stage.scene, Viewer):
+            stage.scene.open(self.own_model.file, self.own_model.mesh)
         return stage
 
     def _put_on(self, stage: Stage) -> None:
@@ -110,15 +110,11 @@ class Session:
                     return self._stage_for(name)
         return None
 
-    def completes_model(self, paths: Sequence[str]) -> bool:
-        """Whether these files are to be added to those of the user's model."""
-        return self._own_model is not None and self._own_model.is_completed_by(paths)
-
     def show_model(self, model: OwnModel) -> None:
-        """Show the user's model. If it is the same file again, the view stays."""
-        scene, self._own_model = self.stage.scene, model
-        if isinstance(scene, Viewer) and scene.values["sample"] == model.name:
-            scene.open(model.name, model.mesh)
+        """Show the user's model. If the view is of this very file, it stays."""
+        scene, self.own_model = self.stage.scene, model
+        if isinstance(scene, Viewer) and scene.file and scene.file.matches(model.file):
+            scene.open(model.file, model.mesh)
             self.redraw()
         else:
             self._put_on(self._stage_for("model"))
@@ -127,16 +123,9 @@ class Session:
         """Take on a state from `report`, or any part of one. Nothing in it is trusted."""
         try:
             stage = self._stage_for(state["scene"], keeps_settings=False)
-            values = dict(state.get("values", {}))
             if isinstance(stage.scene, Viewer):
-                samples = stage.control("sample").choices
-                if values.setdefault("sample", samples[0]) not in samples:
-                    name = str(values["sample"])[:80]
-                    values["sample"] = samples[0]
-                    warnings.warn(
-                        f"This view was of {name}. Open that file to see it.", stacklevel=1
-                    )
-            stage.restore({**state, "values": values})
+                state = {**state, "values": stage.scene.restore(state)}
+            stage.restore(state)
         except (KeyError, TypeError, AttributeError, OverflowError) as error:
             raise ValueError("its parts are not those of a saved view") from error
         self._put_on(stage)

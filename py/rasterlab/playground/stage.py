@@ -9,6 +9,7 @@ import numpy as np
 from .. import Camera, Frame, Model, render, scenes
 from ..core import arguments
 from ..scenes.base import Control, Pointer, Scene, SolidScene, Viewpoint
+from ..scenes.model import Viewer
 from ..scenes.showpiece import Showpiece
 from . import steering
 from .settings import Settings
@@ -139,7 +140,7 @@ class Stage:
         }
         if isinstance(self.scene, Showpiece):
             state["pose"] = self.scene.pose[:3, :3].round(6).tolist()
-        return state
+        return state | self.scene.saved() if isinstance(self.scene, Viewer) else state
 
     def restore(self, state: dict[str, Any]) -> None:
         """Take on what `saved` gave for the same scene. Any part may be left out."""

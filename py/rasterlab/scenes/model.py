@@ -1,7 +1,8 @@
 """A viewer for the gallery's samples and for the user's own file."""
 
 import math
-from dataclasses import replace
+import warnings
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from .base import Control, Viewpoint
 from .gallery import SAMPLES
 from .showpiece import Showpiece
 
+FIRST_SAMPLE = next(iter(SAMPLES))
 UPRIGHT = {
     "+Y": np.eye(4),
     "+Z": rotate((1, 0, 0), -90),
@@ -25,13 +27,25 @@ UPRIGHT = {
 """The turn that stands a model up, by the axis that points up in its file."""
 
 
+@dataclass(frozen=True)
+class ModelFile:
+    """Names the user's file in a saved view, which can't hold the file itself."""
+
+    name: str
+    digest: str = ""
+    """Tells files of one name apart. Views that were saved without one match any of them."""
+
+    def matches(self, other: "ModelFile") -> bool:
+        return self.name == other.name and self.digest in ("", other.digest)
+
+
 class Viewer(Showpiece):
     summary = (
         "Pick a sample, or drop your own OBJ, glTF, STL or PLY: as files, a folder or a zip. "
         "It stays in your browser."
     )
     controls = (
-        Control("sample", "Sample", "choice", next(iter(SAMPLES)), choices=tuple(SAMPLES)),
+        Control("sample", "Sample", "choice", FIRST_SAMPLE, choices=tuple(SAMPLES)),
         Control("up", "Up axis", "choice", "+Y", choices=tuple(UPRIGHT)),
         Control(
             "scale", "Model scale", "slider", 1.0, 0.1, 4, 0.05, unit="\N{MULTIPLICATION SIGN}"
@@ -41,14 +55,46 @@ class Viewer(Showpiece):
 
     def __init__(self, seed: int = 0) -> None:
         super().__init__(seed)
-        self._own: dict[str, Mesh] = {}
+        self.file: ModelFile | None = None
+        """The user's file that this is a view of. A sample stands in for it until it is opened."""
+        self._own: dict[str, tuple[ModelFile, Mesh]] = {}
         self._shown: tuple[str, list[Mesh], Array] | None = None
 
-    def open(self, name: str, mesh: Mesh) -> None:
+    def open(self, file: ModelFile, mesh: Mesh) -> None:
         """Show the user's model, and list it beside the samples."""
-        self._own = {name: mesh}
+        self._own = {file.name: (file, mesh)}
         self._shown = None
-        self.values["sample"] = name
+        self.set("sample", file.name)
+
+    def set(self, name: str, value: Any) -> None:
+        super().set(name, value)
+        if name == "sample":
+            self.file = self._own[value][0] if value in self._own else None
+
+    def saved(self) -> dict[str, Any]:
+        """What a saved view holds of this scene besides its values."""
+        return {"file": asdict(self.file)} if self.file else {}
+
+    def restore(self, state: dict[str, Any]) -> dict[str, Any]:
+        """Show the model of a saved view, or ask for its file. Gives the values still to set."""
+        values = dict(state.get("values", {}))
+        sample = str(values.pop("sample", FIRST_SAMPLE))
+        named = state.get("file", {} if sample in SAMPLES else {"name": sample})
+        wanted = (
+            ModelFile(**{key: str(text)[:255] for key, text in named.items()}) if named else None
+        )
+        is_open = wanted and any(wanted.matches(file) for file, _ in self._own.values())
+        if wanted and is_open:
+            sample = wanted.name
+        elif sample not in SAMPLES:
+            sample = FIRST_SAMPLE
+        self.set("sample", sample)
+        if wanted and not is_open:
+            self.file = wanted
+            warnings.warn(
+                f"This view was of {wanted.name}. Open that file to see it.", stacklevel=1
+            )
+        return values
 
     def offered_controls(self) -> tuple[Control, ...]:
         sample, *others = self.controls
@@ -61,7 +107,7 @@ class Viewer(Showpiece):
     def models(self) -> list[Model]:
         name = self.values["sample"]
         if self._shown is None or self._shown[0] != name:
-            meshes = [self._own[name]] if name in self._own else SAMPLES[name]()
+            meshes = [self._own[name][1]] if name in self._own else SAMPLES[name]()
             self._shown = name, meshes, _into_unit_sphere(meshes)
         _, meshes, fit = self._shown
         transform = self.pose @ scale(self.values["scale"]) @ UPRIGHT[self.values["up"]] @ fit

@@ -13,6 +13,15 @@ def test_welding_finds_the_places_that_a_set_does(scale, dtype):
     assert len(rows) == len(set(map(tuple, points.tolist())))
 
 
+def test_buckets_change_nothing_but_the_number_of_reports(monkeypatch):
+    points = np.random.default_rng(3).integers(-9, 10, (20_000, 3)).astype(np.float32)
+    _, whole = weld(points)
+    monkeypatch.setattr("rasterlab.core.welding._POINTS_AT_ONCE", 1000)
+    fractions = []
+    np.testing.assert_array_equal(weld(points, progress=fractions.append)[1], whole)
+    assert 0 <= np.diff(fractions).min() <= np.diff([*fractions, 1]).max() < 0.05
+
+
 def test_a_cell_size_joins_round_coordinates_that_rounding_has_parted():
     random = np.random.default_rng(1)
     exact = random.integers(-5, 6, (2000, 3)) / 8

@@ -79,6 +79,42 @@ def test_a_zip_or_folder_is_searched_throughout(read, home):
     assert load(home).materials[0].color == (0, 1, 0)
 
 
+def test_zips_in_a_zip_are_opened(read):
+    files = {"source/a.zip": zipped({"a.obj": using("oak.mtl")}), "b.zip": zipped({"oak.mtl": RED})}
+    assert read(zipped(files), name="shed.zip").materials[0].color == (1, 0, 0)
+    assert len(read(zipped({"a.obj": TRIANGLE, "extra.zip": "PK"}), name="shed.zip").faces) == 1
+
+
+def test_inner_zips_share_the_limits(read, monkeypatch):
+    data = zipped({"a.obj": TRIANGLE})
+    for _ in range(bundles.MAX_ZIP_DEPTH):
+        data = zipped({"in.zip": data})
+    with pytest.raises(LoadError, match="limit of 4 zips"):
+        read(data, name="deep.zip")
+    monkeypatch.setattr(bundles, "MAX_ZIP_BYTES", 15_000)
+    with pytest.raises(LoadError, match="unpacks to more"):
+        read(zipped({f"{n}.zip": zipped({"a.txt": bytes(10_000)}) for n in "ab"}), name="wide.zip")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        binary_stl([SQUARE[:3]]),
+        ply(
+            "binary_little_endian",
+            vertex=(["float x", "float y", "float z"], SQUARE),
+            face=(["list uchar int vertex_indices"], [[(0, 1, 2)]]),
+        ),
+    ],
+    ids=["stl", "ply"],
+)
+def test_binary_files_report_progress_on_the_way(data):
+    fractions = []
+    load(io.BytesIO(data), progress=fractions.append)
+    assert sorted(fractions) == fractions
+    assert len({fraction for fraction in fractions if 0 < fraction < 1}) >= 2
+
+
 def test_a_zip_neither_reads_nor_writes_outside_itself(read, home):
     files = {"a.obj": using(home / "oak.mtl"), f"../../../../../../..{home}/out.txt": "x"}
     with pytest.warns(LoadWarning, match=r"oak\.mtl"):
@@ -138,8 +174,13 @@ def test_open_files(read, home):
         ("a.zip", zipped({"notes.txt": "x"}), "holds no model"),
         ("a.zip", zipped({"a.obj": TRIANGLE})[:-30], "can't unpack"),
         ("a.zip", zipped({"in/a.obj": TRIANGLE + "f 1"}), r"a\.zip/in/a\.obj, line 5"),
+        ("a.zip", zipped({"in/b.zip": b"PK"}), r"a\.zip/in/b\.zip: can't unpack"),
+        ("a.3dm", b"\0\1", "is a Rhino model"),
+        ("a.ifc", "ISO-10303-21;", "is an IFC"),
+        ("a.obj", "%PDF-1.7\n", "is a PDF"),
+        ("a.unheard", "very many words\n", "not a model of a known kind"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_refusals_name_the_cause(read, name, content, message):
     with pytest.raises(LoadError, match=message):

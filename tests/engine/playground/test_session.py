@@ -5,8 +5,6 @@ import random
 import numpy as np
 import pytest
 
-from rasterlab import shapes
-from rasterlab.playground.opening import open_dropped
 from rasterlab.playground.session import Session
 from rasterlab.playground.settings import GROUPS
 from rasterlab.scenes import SCENES
@@ -165,35 +163,3 @@ def test_a_bad_state_is_refused_and_changes_nothing(state):
     with pytest.raises(ValueError, match=r"\w"):
         session.restore(state)
     assert session.report()["state"] == before
-
-
-def test_a_view_of_an_absent_file_names_it():
-    with pytest.warns(UserWarning, match="mine.obj"):
-        Session().restore({"scene": "model", "values": {"sample": "mine.obj"}})
-
-
-@pytest.mark.parametrize(("size", "offset"), [(1e-9, 0), (1e9, 0), (1, 5e6)])
-def test_a_model_is_framed_whatever_its_units_and_place(tmp_path, size, offset):
-    def picture(size, offset):
-        corners = shapes.cube(size).vertices + offset
-        lines = [f"v {x!r} {y!r} {z!r}" for x, y, z in corners.tolist()]
-        lines += [f"f {a} {b} {c}" for a, b, c in shapes.cube().faces + 1]
-        (tmp_path / "box.obj").write_text("\n".join(lines))
-        session = showing()
-        session.show_model(open_dropped(tmp_path, lambda fraction: None))
-        session.choose("ground", False)
-        session.picture()
-        return session.frame.mask
-
-    plain = picture(1, 0)
-    assert 0.15 < plain.mean() < 0.6
-    assert (picture(size, offset) != plain).sum() <= 2
-
-
-def test_only_the_files_that_a_model_names_complete_it(tmp_path):
-    (tmp_path / "a.obj").write_text("mtllib A.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n")
-    model = open_dropped(tmp_path, lambda fraction: None)
-    assert model.warnings[0].startswith("a.obj: ")
-    assert model.is_completed_by(["stuff/a.MTL", "readme.txt"])
-    assert not model.is_completed_by(["a.mtl", "b.obj"])
-    assert not model.is_completed_by(["b.fbx"])
