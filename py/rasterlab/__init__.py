@@ -11,6 +11,8 @@ from .api.frame import Frame
 from .api.rendering import EmptyPictureWarning, render
 from .core.matrices import rotate, scale, translate
 from .formats import LoadError, LoadWarning, from_trimesh, load
+from .formats.animations import save_animation
+from .formats.writers import save_depth
 from .pipeline.deform import Vertex
 from .pipeline.fragment import Fragment
 from .world.camera import Camera
@@ -52,6 +54,8 @@ __all__ = [
     "load",
     "render",
     "rotate",
+    "save_animation",
+    "save_depth",
     "scale",
     "translate",
 ]

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageSequence
 
 from cli_samples import pixels, run, write_box
-from rasterlab.cli.thumbnails import output_names
+from rasterlab.cli.collecting import output_names
 
 SMALL = "--width 48 --height 48"
 TURN = f"turntable box.obj {SMALL} --frames 4 --fps 5 --azimuth 0 --elevation 0 --mode unlit"
@@ -77,9 +77,11 @@ def test_a_bad_thumbnail_is_reported_and_the_rest_go_on(capsys):
     assert_array_equal(pixels("out/zebra.obj.png"), pixels("one.png"))
 
 
-def test_thumbnail_names_never_collide():
+@pytest.mark.parametrize("keeps_ending", [False, True])
+def test_output_names_never_collide(keeps_ending):
     models = ["a/x.obj", "b/x.obj", "a-x.obj", "a/X.OBJ", "a/x.stl", "a-x.obj-2"]
-    assert len({name.lower() for name in output_names(models).values()}) == len(models)
+    names = output_names(models, keeps_ending=keeps_ending).values()
+    assert len({name.lower() for name in names}) == len(models)
 
 
 def test_a_worker_that_dies_costs_only_its_own_model(capsys):

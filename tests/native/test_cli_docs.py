@@ -10,13 +10,17 @@ import pytest
 
 from cli_samples import write_box
 from rasterlab import cli
+from rasterlab.cli import commands
 
 MANUAL = (Path(__file__).parents[2] / "docs/cli.md").read_text(encoding="utf-8")
 EXAMPLES = {
     **{
         f"manual {n}": block for n, block in enumerate(re.findall(r"```sh\n(.*?)```", MANUAL, re.S))
     },
-    **{f"help {name}": module.EXAMPLES for name, module in {"": cli, **cli.COMMANDS}.items()},
+    **{
+        f"help {name}": module.EXAMPLES
+        for name, module in {"": commands, **commands.COMMANDS}.items()
+    },
 }
 
 
@@ -35,7 +39,7 @@ def test_examples(tmp_path, name):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", commands.COMMANDS)
 def test_help_has_examples_and_the_manual_has_every_option(capsys, command):
     with pytest.raises(SystemExit, match="0"):
         cli.main([command, "--help"])

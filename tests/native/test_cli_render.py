@@ -186,6 +186,8 @@ def test_missing_textures_and_empty_pictures_warn(capsys):
         ("render box.obj -o old.png --depth d.png --depth-scale 1e6", 1, "16 bits"),
         ("turntable bad.obj -o old.png", 1, "bad.obj, line 2"),
         ("turntable -o old.png --frames 9999", 2, "numbered frames"),
+        ("turntable -o a.webp --width 16384 --height 2", 2, "16,383"),
+        ("render -o a.webp --width 16384 --height 2", 1, "16,383"),
         ("info bad.obj --json", 1, "bad.obj, line 2"),
     ],
 )
@@ -210,3 +212,33 @@ def test_a_scene_reads_a_file_in_the_models_place():
         shapes.append(np.ptp(columns) / np.ptp(rows))
     assert shapes[0] > 2  # three cells wide, then three tall
     assert shapes[1] < 1 / 2
+
+
+def write_camera(**fields):
+    wide = {"K": [[90, 0, 47.5], [0, 90, 26.5], [0, 0, 1]], "R": [np.pi, 0, 0], "t": [0, 0, 4.25]}
+    Path("c.json").write_text(json.dumps(wide | fields))
+
+
+@pytest.mark.parametrize(("size", "shape"), [("", (54, 96)), ("--width 192", (108, 192))])
+def test_a_camera_file_gives_the_size(size, shape):
+    write_camera(width=96, height=54)
+    assert run(f"render box.obj --camera c.json --mask m.npy {size}") == 0
+    mask = np.load("m.npy")
+    assert mask.shape == shape
+    assert_allclose(np.argwhere(mask).mean(axis=0) + 0.5, np.divide(shape, 2), atol=0.51)
+
+
+@pytest.mark.parametrize(
+    ("fields", "mentions"),
+    [
+        ({}, "not made for 640x480"),
+        ({"width": 96}, "both width and height"),
+        ({"width": 96, "height": 54, "dist": [0.1]}, "4, 5, 8, 12 or 14"),
+        ({"model": "fisheye"}, "can't use the field 'model'"),
+        ({"pose": np.eye(4).tolist()}, "can't use the field 'pose'"),
+    ],
+)
+def test_what_a_camera_file_leaves_in_doubt_is_refused(capsys, fields, mentions):
+    write_camera(**fields)
+    assert run("render box.obj --camera c.json -o out.png") != 0
+    assert mentions in capsys.readouterr().err

@@ -1,17 +1,14 @@
 """From the view options to a camera."""
 
-import json
 import math
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from .. import Camera, Mesh
-from ..formats import LoadError
-from ..formats.source import read_file
-from ..formats.text import decode
 from ..scenes.base import SolidScene, Viewpoint
+from ..world.camera import DEFAULT_SIZE
+from .camera_files import read_camera
 from .options import AXES
 from .parsing import UsageError
 
@@ -27,6 +24,20 @@ def check_view(options: Namespace) -> None:
     for name, replaced in _REPLACES.items():
         if name in given and (clashes := [other for other in replaced if other in given]):
             raise UsageError(f"--{name} and --{clashes[0]} both place the camera; give one")
+
+
+def settle_camera(options: Namespace) -> None:
+    """Replace the name of a camera file with its camera, and fill in the size that is left open."""
+    if options.camera is None:
+        options.width = options.width or DEFAULT_SIZE[0]
+        options.height = options.height or DEFAULT_SIZE[1]
+        return
+    check_view(options)
+    name, options.camera = options.camera, read_camera(options.camera)
+    try:
+        options.width, options.height = options.camera.picture_size(options.width, options.height)
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}, in the file or as --width and --height") from None
 
 
 def model_tripod(mesh: Mesh, options: Namespace) -> Tripod:
@@ -58,7 +69,7 @@ def _tripod(start: Viewpoint, options: Namespace) -> Tripod:
     told = {name: vars(options)[name] for name in (*_ORBIT, "target", "fov")}
     start = replace(start, **{name: value for name, value in told.items() if value is not None})
     if options.camera or options.eye:
-        fixed = _read_camera(options.camera) if options.camera else _at_eye(start, options)
+        fixed = options.camera or _at_eye(start, options)
         return lambda turn: fixed
     lens = {"up": AXES[options.up or "y"], "orthographic": options.projection == "orthographic"}
     return lambda turn: replace(start, azimuth=start.azimuth + turn).camera(1, **lens)
@@ -70,18 +81,3 @@ def _at_eye(start: Viewpoint, options: Namespace) -> Camera:
         height = 2 * math.dist(options.eye, start.target) * math.tan(math.radians(start.fov / 2))
         return Camera.orthographic(options.eye, start.target, up, height)
     return Camera.look_at(options.eye, start.target, up, start.fov)
-
-
-def _read_camera(name: str) -> Camera:
-    try:
-        match json.loads(decode(read_file(Path(name)))):
-            case {"K": intrinsics, "R": rotation, "t": shift}:
-                return Camera.from_opencv(intrinsics, rotation, shift)
-            case {"K": intrinsics, "pose": pose, "axes": axes}:
-                return Camera.from_pose(pose, axes=axes, K=intrinsics)
-            case _:
-                raise ValueError("wanted an object with K, R and t, or with K, pose and axes")
-    except json.JSONDecodeError as error:
-        raise LoadError(name, f"is not valid JSON: {error.msg}", error.lineno) from None
-    except (ValueError, TypeError) as error:
-        raise LoadError(name, str(error)) from None

@@ -11,6 +11,7 @@ from ..world.material import Material
 from ..world.mesh import CLAY, Mesh
 from .messages import say
 from .options import declare_folders
+from .streams import show
 from .subjects import load_model
 
 SUMMARY = "describe a model"
@@ -40,7 +41,7 @@ def run(options: Namespace) -> int:
     facts = {"file": options.model, **_facts(mesh), "warnings": [str(w.message) for w in caught]}
     for message in facts["warnings"]:
         say(f"warning: {message}")
-    print(json.dumps(facts, indent=2) if options.json else _table(facts))
+    show(json.dumps(facts, indent=2) if options.json else _table(facts))
     return 0
 
 

@@ -30,3 +30,20 @@ def unwinding_on_signals() -> Iterator[None]:
             retry.cancel()
         sys.unraisablehook = former_hook
         signal.signal(signal.SIGTERM, former_handler)
+
+
+@contextmanager
+def postponing_signals() -> Iterator[None]:
+    """Either raises `KeyboardInterrupt` only at the end."""
+    arrived: list[int] = []
+    former = {
+        kind: signal.signal(kind, lambda number, _: arrived.append(number))
+        for kind in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for kind, handler in former.items():
+            signal.signal(kind, handler)
+    for number in arrived:
+        signal.raise_signal(number)

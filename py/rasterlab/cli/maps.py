@@ -1,17 +1,17 @@
 """Depth, mask and normals as files: exact in `.npy`, or as 16-bit levels in `.png`."""
 
 import io
-import math
 
 import numpy as np
 
 from ..api.frame import Frame
 from ..core.arguments import Array
-from ..formats.writers import encode_png
+from ..formats.writers import TOP_LEVEL, encode_depth, encode_png, finest_depth_scale
 
 NAMES = ("depth", "mask", "normals")
 FORMATS = {"npy": "npy", "png": "png"}
-_TOP_LEVEL = 65535
+_BAND = 128
+"""Rows."""
 
 
 def encode_map(
@@ -24,26 +24,19 @@ def encode_map(
         np.save(file, values)
         return file.getvalue(), str(values.dtype)
     if name == "depth":
-        return _depth_png(values, depth_scale)
-    # By rows, and in PNG's byte order, so that a large picture is not copied whole again and again.
-    levels = np.empty(values.shape, ">u2")
-    for level, row, is_hit in zip(levels, values, frame.mask, strict=True):
-        unit = row if name == "mask" else (row + 1) / 2 * is_hit[:, None]
-        level[:] = np.rint(unit * np.float32(_TOP_LEVEL))
-    return encode_png(levels), "16-bit"
+        scale = depth_scale or finest_depth_scale(values)
+        return encode_depth(values, scale), f"16-bit, level = depth x {scale:.15g}"
+    return encode_png(levels_of(frame, name)), "16-bit"
 
 
-def _depth_png(depth: Array, scale: float | None) -> tuple[bytes, str]:
-    """Levels of `depth * scale`, with 0 for empty, as depth cameras write them."""
-    is_hit = np.isfinite(depth)
-    farthest = float(depth.max(where=is_hit, initial=0)) or 1
-    finest = 10.0 ** math.floor(math.log10(_TOP_LEVEL / farthest))
-    scale = scale or finest
-    if farthest * scale > _TOP_LEVEL:
-        raise ValueError(
-            f"--depth-scale {scale:g}: a depth of {farthest:g} doesn't fit in 16 bits; "
-            f"use {finest:g} or less, or a .npy file"
-        )
-    levels = np.where(is_hit, np.rint(depth.astype(np.float64) * scale).clip(1, _TOP_LEVEL), 0)
-    notes = {"depth_scale": f"{scale:.15g}"}
-    return encode_png(levels.astype(np.uint16), notes), f"16-bit, level = depth x {scale:.15g}"
+def levels_of(frame: Frame, name: str) -> Array:
+    """The mask or the normals as 16-bit levels, with 0 where nothing was drawn."""
+    values: Array = getattr(frame, name)
+    # In bands, and in PNG's byte order, so that a large picture is not copied whole.
+    levels = np.zeros(values.shape, ">u2")
+    for top in range(0, len(values), _BAND):
+        band = slice(top, top + _BAND)
+        seen = values[band][frame.mask[band]]
+        unit = seen if name == "mask" else (seen + 1) / 2
+        levels[band][frame.mask[band]] = np.rint(unit * np.float32(TOP_LEVEL))
+    return levels

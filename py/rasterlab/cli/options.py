@@ -65,15 +65,13 @@ def declare_subject(parser: ArgumentParser) -> None:
 
 
 def declare_view(parser: ArgumentParser, *, is_placeable: bool = False) -> None:
-    add = parser.add_argument_group("view").add_argument
+    add = (view := parser.add_argument_group("view")).add_argument
     add("--azimuth", type=FINITE, metavar="DEGREES", help="around the up axis (default 30)")
     add("--elevation", type=number(-90, 90), metavar="DEGREES", help="above level (default 20)")
     add("--distance", type=POSITIVE, help="from the target (default: so that all is seen)")
     add("--target", type=FINITE, nargs=3, metavar=tuple("XYZ"), help="the point to look at")
-    add("--up", type=_axis_name, choices=AXES, help="the model's up axis (default y)")
     add("--projection", choices=("perspective", "orthographic"), help="(default perspective)")
-    angle = checked(float, "an angle between 0 and 180", lambda degrees: 0 < degrees < 180)
-    add("--fov", type=angle, metavar="DEGREES", help="vertical field of view (default 45)")
+    declare_lens(view)
     if is_placeable:
         add("--eye", type=FINITE, nargs=3, metavar=tuple("XYZ"), help="where the camera stands")
         add("--camera", metavar="JSON", help="a file with OpenCV's K, and R and t or a pose")
@@ -81,11 +79,18 @@ def declare_view(parser: ArgumentParser, *, is_placeable: bool = False) -> None:
         parser.set_defaults(eye=None, camera=None)
 
 
-def declare_picture(parser: ArgumentParser, width: int, height: int) -> None:
+def declare_lens(group: Any) -> None:
+    add = group.add_argument
+    add("--up", type=_axis_name, choices=AXES, help="the model's up axis (default y)")
+    angle = checked(float, "an angle between 0 and 180", lambda degrees: 0 < degrees < 180)
+    add("--fov", type=angle, metavar="DEGREES", help="vertical field of view (default 45)")
+
+
+def declare_picture(parser: ArgumentParser, width: int | None, height: int | None) -> None:
     add = parser.add_argument_group("picture").add_argument
     side, switch = whole(1, MAX_IMAGE_SIDE), BooleanOptionalAction
-    add("--width", type=side, default=width, metavar="PIXELS", help="(default %(default)s)")
-    add("--height", type=side, default=height, metavar="PIXELS", help="(default %(default)s)")
+    add("--width", type=side, default=width, metavar="PIXELS", help=f"(default {width or 640})")
+    add("--height", type=side, default=height, metavar="PIXELS", help=f"(default {height or 480})")
     add(
         "--samples",
         type=int,
@@ -104,6 +109,12 @@ def declare_picture(parser: ArgumentParser, width: int, height: int) -> None:
     add("--point-size", type=number(1, 256), metavar="PIXELS", help="for point clouds")
     add("--shader", metavar="FILE.py", help="run this file's fragment and vertex functions")
     add("--radiosity", action="store_true", help="light the model by its own emissive materials")
+    add(
+        "--threads",
+        type=whole(1, 256),
+        metavar="N",
+        help="for each model (default: its share of the cores)",
+    )
 
 
 def _axis_name(text: str) -> str:

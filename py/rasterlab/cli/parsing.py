@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from ..core import arguments
+from .streams import show
 
 
 class UsageError(ValueError):
@@ -30,6 +31,9 @@ class Parser(argparse.ArgumentParser):
         is_value = re.compile(r"-([xyzXYZ]|[\d.]+e[-+]?\d+|\d+\.)").fullmatch
         return super().parse_known_args([f" {w}" if is_value(w) else w for w in words], namespace)
 
+    def print_help(self, file: Any = None) -> None:
+        show(self.format_help().rstrip())
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see '{self.prog} --help')")
 
@@ -40,7 +44,7 @@ class ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
         from importlib.metadata import version
 
-        print(f"rasterlab {version('rasterlab')}")
+        show(f"rasterlab {version('rasterlab')}")
         parser.exit()
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from .. import fuser
 from ..api.frame import Frame
 from ..core.arguments import Array
-from ..formats.writers import IMAGE_ENDINGS, encode_image
+from ..formats.writers import IMAGE_ENDINGS, check_size, encode_image
 from . import maps, outputs
+from .cameras import settle_camera
 from .options import declare_picture, declare_subject, declare_view
 from .parsing import POSITIVE, UsageError
 from .subjects import open_subject
@@ -36,20 +37,22 @@ def declare(parser: ArgumentParser) -> None:
     add("--mask", metavar="FILE", help=".npy or 16-bit .png")
     add("--normals", metavar="FILE", help=".npy or 16-bit .png")
     declare_view(parser, is_placeable=True)
-    declare_picture(parser, 640, 480)
+    declare_picture(parser, None, None)
 
 
 def run(options: Namespace) -> int:
     paths = {name: path for name in ("output", *maps.NAMES) if (path := vars(options)[name])}
     if not paths:
         raise UsageError("name a file to write, as in '-o out.png'")
-    outputs.check_writable(paths.values(), (options.model, options.shader, options.camera))
+    outputs.check_writable(paths.values())
     formats = {
         name: outputs.format_of(path, options.format, IMAGE_ENDINGS)
         if name == "output"
         else outputs.format_of(path, None, maps.FORMATS)
         for name, path in paths.items()
     }
+    settle_camera(options)
+    check_size(formats.get("output", ""), options.width, options.height)
     # Natively, compiling the kernels takes longer than numpy does over one ordinary picture.
     is_large = options.width * options.height > 2_000_000 or options.scene or options.radiosity
     with fuser.enabled(bool(is_large)):
@@ -59,7 +62,6 @@ def run(options: Namespace) -> int:
 def _write(
     picture: Frame | Array, paths: dict[str, str], formats: dict[str, str], options: Namespace
 ) -> int:
-    # All are encoded before any is written, so that a failure leaves no mix of old and new files.
     size = f"{options.width}x{options.height}"
     files = {}
     for name, path in paths.items():
@@ -71,7 +73,7 @@ def _write(
         else:
             raise UsageError(f"--{name}: the scene {options.scene} is flat, so it has none")
     is_piping = any(map(outputs.is_standard_output, files))
-    for path, (data, details) in files.items():
-        outputs.deliver(path, data)
+    outputs.deliver({path: data for path, (data, _) in files.items()})
+    for path, (_, details) in files.items():
         outputs.announce(path, details, is_piping)
     return 0

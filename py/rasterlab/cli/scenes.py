@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from .parsing import UsageError
+from .streams import show
 
 if TYPE_CHECKING:
     from ..scenes.base import Control, Scene
@@ -24,12 +25,12 @@ def run(options: Namespace) -> int:
     from ..scenes import SCENES, scene_class
 
     for name, title in SCENES.items():
-        print(f"{name}: {title}")
+        show(f"{name}: {title}")
         for control in scene_class(name).controls:
             if control.kind != "button":
                 default = control.default
                 shown = ("off", "on")[default] if control.kind == "toggle" else default
-                print(f"  {f'{control.name}={shown}':<32} {control.label}: {_wanted(control)}")
+                show(f"  {f'{control.name}={shown}':<32} {control.label}: {_wanted(control)}")
     return 0
 
 

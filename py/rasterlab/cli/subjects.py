@@ -1,12 +1,11 @@
 """What a command draws, a model or a scene, behind one small interface."""
 
-import sys
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import Frame, Mesh, Shader, load, render
+from .. import Camera, Frame, Mesh, Shader, load, render
 from ..core.arguments import Array
 from ..core.limits import MAX_IMAGE_PIXELS
 from ..formats.source import read_file
@@ -19,6 +18,7 @@ from .options import AXES, MODES
 from .outputs import PIPE
 from .parsing import UsageError
 from .scenes import apply_setting
+from .streams import standard_input
 
 _PASSED_AS_GIVEN = (
     *("samples", "background", "line_color", "shadows", "ground"),
@@ -35,9 +35,17 @@ class Subject:
     """For `render`, with its width and height."""
     time: float
 
+    @property
+    def bounds(self) -> Array:
+        assert isinstance(self.content, Mesh)
+        return self.content.bounds
+
     def picture(self, turn: float = 0) -> Frame | Array:
         """The subject now, with the camera moved `turn` degrees around it."""
-        arguments = {**self.arguments, "camera": self.tripod and self.tripod(turn)}
+        return self.seen_by(self.tripod(turn) if self.tripod else None)
+
+    def seen_by(self, camera: Camera | None) -> Frame | Array:
+        arguments = {**self.arguments, "camera": camera}
         if isinstance(arguments.get("shading"), Shader):
             # A scene's own shaders still need the uniforms that it gives them.
             own = self.content.render_options() if isinstance(self.content, SolidScene) else {}
@@ -73,7 +81,7 @@ def open_model(name: str, options: Namespace) -> Subject:
 
 
 def load_model(name: str, folders: list[str]) -> Mesh:
-    return load(sys.stdin.buffer if name == PIPE else name, folders=folders)
+    return load(standard_input() if name == PIPE else name, folders=folders)
 
 
 def _open_scene(name: str, options: Namespace) -> Subject:

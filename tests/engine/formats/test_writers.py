@@ -1,11 +1,13 @@
 import io
+import os
 import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from rasterlab.formats.writers import encode_image, save_image, write_atomically
+from rasterlab.formats.drafts import Drafts, write_atomically
+from rasterlab.formats.writers import encode_image, save_image
 
 PIXELS = np.uint8([[(1, 2, 3, 255), (0, 0, 0, 0)], [(255, 0, 0, 128), (9, 8, 7, 255)]])
 
@@ -50,3 +52,37 @@ def test_writing_keeps_a_link_and_the_permissions(tmp_path):
         "new",
         0o600,
     )
+
+
+@pytest.mark.parametrize("fault", [PermissionError(1, "not permitted"), KeyboardInterrupt()])
+def test_files_change_together_or_not_at_all(tmp_path, monkeypatch, fault):
+    def replace_all_but_the_last(draft, target):
+        if target.name == "last":
+            raise fault
+        return os.replace(draft, target)
+
+    def write_all():
+        with Drafts() as drafts:
+            for name in ("first", "fresh", "last"):
+                drafts.write(tmp_path / name, b"new")
+
+    def contents():
+        return {file.name: file.read_text() for file in tmp_path.iterdir()}
+
+    for name in ("first", "last"):
+        (tmp_path / name).write_text("old")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", replace_all_but_the_last)
+        with pytest.raises(type(fault)):
+            write_all()
+    assert contents() == {"first": "old", "last": "old"}
+    write_all()
+    assert contents() == {"first": "new", "fresh": "new", "last": "new"}
+
+
+def test_a_read_only_file_stays(tmp_path):
+    (path := tmp_path / "out.png").write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        save_image(PIXELS, path)
+    assert path.read_text() == "old"
