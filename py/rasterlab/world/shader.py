@@ -1,18 +1,28 @@
 """Shaders that users write: plain numpy functions."""
 
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
+from weakref import WeakSet
 
 import numpy as np
 
 from .. import vec
 from ..fuser import indices
+from . import independence
+from .faults import explained, suggestion
 
 BUILT_IN = ("unlit", "flat", "smooth")
 _PRELUDE = ("vec", "dot", "cross", "length", "normalize", "mix", "smoothstep", "fract")
+_PACKAGE = __name__.partition(".")[0] + "."
+_DEPENDS_ON_OTHERS = (
+    "the result for one pixel or vertex depends on the others, as with .max(), .mean() or "
+    "np.roll. A shader gets them in batches, so that is not the whole picture or mesh. Work the "
+    "number out beforehand, say from frame.depth of a first render, and pass it as a uniform or "
+    "write it in. To compare two values, use np.maximum(a, b)"
+)
+_known_independent: WeakSet[Any] = WeakSet()
 
 
 class ShaderError(ValueError):
@@ -55,7 +65,7 @@ class Shader:
         }
         fragment, vertex = functions.get("fragment"), functions.get("vertex")
         if fragment is None and vertex is None:
-            raise ShaderError("wanted a function called fragment or vertex, found none", filename)
+            raise _no_entry_point(functions, filename)
         shader = cls(fragment, vertex)
         vars(shader)["_source"] = text, filename
         return shader
@@ -64,6 +74,19 @@ class Shader:
         if self._source:  # its functions are in no module, so they can't be pickled by name
             return self.from_source, self._source
         return Shader, (self.fragment, self.vertex)
+
+
+def _no_entry_point(functions: dict[str, Any], filename: str) -> ShaderError:
+    for name, function in functions.items():
+        if name not in _PRELUDE and (advice := suggestion(name.lower(), ["fragment", "vertex"])):
+            cause = f"wanted a function called fragment or vertex, found {name}{advice}"
+            return ShaderError(cause, filename, _place_of(function)[1])
+    return ShaderError("wanted a function called fragment or vertex, found none", filename)
+
+
+def _place_of(function: Any) -> tuple[str | None, int | None]:
+    code = getattr(function, "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (None, None)
 
 
 Shading = Literal["unlit", "flat", "smooth"] | Callable[[Any], Any] | Shader
@@ -86,8 +109,36 @@ def padded(index: Any) -> Any:
 
 
 def run(function: Callable[[Any], Any], inputs: Any, sizes: tuple[int, ...]) -> vec.Vec:
-    """Call a shader and check that it gives one of `sizes` components."""
-    result = function(inputs)
+    """Call a shader and check that it gives one of `sizes` components, element by element."""
+    parts = _components(function(inputs), sizes)
+    is_ours = str(getattr(function, "__module__", "")).startswith(_PACKAGE)
+    # What the fuser can trace is element-wise already.
+    is_traced = not all(isinstance(part, np.ndarray | np.generic | float | int) for part in parts)
+    if not (is_ours or is_traced or _is_known_independent(function)):
+        _check_independence(function, inputs, sizes)
+    return parts
+
+
+def _is_known_independent(function: Any) -> bool:
+    return isinstance(function, Hashable) and function in _known_independent
+
+
+def _check_independence(function: Any, inputs: Any, sizes: tuple[int, ...]) -> None:
+    elements = inputs.position.x
+    if not isinstance(elements, np.ndarray):
+        return
+    if independence.depends_on_others(
+        function, inputs, len(elements), lambda shader, sample: _components(shader(sample), sizes)
+    ):
+        filename, line = _place_of(function)
+        raise ShaderError(
+            _DEPENDS_ON_OTHERS, filename, independence.likeliest_line(function) or line
+        )
+    with suppress(TypeError):  # not every callable can be referred to weakly
+        _known_independent.add(function)
+
+
+def _components(result: Any, sizes: tuple[int, ...]) -> vec.Vec:
     if isinstance(result, np.ndarray) and result.ndim:
         if len(result) in sizes:
             result = tuple(result)
@@ -104,21 +155,15 @@ def run(function: Callable[[Any], Any], inputs: Any, sizes: tuple[int, ...]) -> 
 @contextmanager
 def faults_of(source: str | Callable[..., Any] | None) -> Iterator[None]:
     """Report any error as a `ShaderError` at the last line that ran in a shader, or its file."""
-    code = getattr(source, "__code__", None)
-    filename = code.co_filename if code else source if isinstance(source, str) else None
+    filename, first_line = (source, None) if isinstance(source, str) else _place_of(source)
     try:
         yield
     except (Exception, SystemExit) as error:
-        if source is None or isinstance(error, MemoryError):
+        if source is None or isinstance(error, MemoryError | ShaderError):
             raise
-        line, cause = code.co_firstlineno if code else None, str(error)
-        if isinstance(error, SyntaxError):
-            line, cause = error.lineno, error.msg
-        elif "broadcast" in cause:
+        cause, line = explained(error, filename)
+        if "broadcast" in cause:
             cause += (
                 "; here an array holds a value for each element, so write vectors as vec(x, y, z)"
             )
-        for frame, number in traceback.walk_tb(error.__traceback__):
-            if frame.f_code.co_filename == filename:
-                line = number
-        raise ShaderError(f"{type(error).__name__}: {cause}", filename, line) from error
+        raise ShaderError(cause, filename, line or first_line) from error
