@@ -1,15 +1,19 @@
-// Find and start Chromium, for the page's tests and the benchmarks.
+// Find and start the browsers, for the page's tests and the benchmarks.
 import fs from "node:fs";
 import path from "node:path";
 
-/** `CHROMIUM`, or the first one on the PATH. With neither, Playwright uses its own download. */
-export function findChromium() {
+/** The first of these programs that is on the PATH. @param {string[]} names */
+export function findProgram(...names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const candidates = ["chromium", "google-chrome", "chromium-browser"].flatMap((name) =>
-    folders.map((folder) => path.join(folder, name)),
-  );
-  return process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
+  const candidates = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  return candidates.find((file) => fs.existsSync(file));
 }
+
+/** `CHROMIUM`, or the first one on the PATH. With neither, Playwright uses its own download. */
+export const findChromium = () =>
+  process.env.CHROMIUM ?? findProgram("chromium", "google-chrome", "chromium-browser");
+
+export const findFirefox = () => process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
 
 /** @param {string[]} [args] Further Chromium flags. */
 export async function launchChromium(args = []) {

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as esbuild from "esbuild";
 import { teachingMaterial } from "./guide.js";
+import { licences } from "./licences.js";
 import { cached, command, filesIn, fingerprint, PYTHON, ROOT, run } from "./project.js";
 import { engine, packageOf, runtime } from "./runtime.js";
 
@@ -17,7 +18,7 @@ function firstSight() {
 }
 
 /**
- * Bundle a script or style sheet with what it imports, and give the bundle's path.
+ * Bundle a script or style sheet with what it imports, and give the bundle's path and its sources.
  * @param {string} entry
  * @param {string} folder
  * @param {object} facts What the script reads as `BUILD`; see web/globals.d.ts.
@@ -37,8 +38,9 @@ async function bundle(entry, folder, facts, options) {
     define: { BUILD: JSON.stringify(facts) },
     ...options,
   });
-  const outputs = Object.keys(metafile?.outputs ?? {});
-  return path.resolve(ROOT, outputs.find((f) => metafile?.outputs[f].entryPoint === entry) ?? "");
+  const { inputs, outputs } = /** @type {esbuild.Metafile} */ (metafile);
+  const file = Object.keys(outputs).find((name) => outputs[name].entryPoint === entry) ?? "";
+  return { file: path.resolve(ROOT, file), sources: Object.keys(inputs) };
 }
 
 /** @param {string} [site] */
@@ -61,28 +63,38 @@ export async function build(site = path.join(ROOT, "dist")) {
 
   const wheels = pythonFiles.filter((file) => file.endsWith(".whl"));
   const fetchedAtStart = pythonFiles.filter((f) => !f.endsWith(".mjs"));
+  const onDemand = path.join(built, "on-demand");
+  /** @type {esbuild.BuildOptions} */
+  const withWasm = { loader: { ".wasm": "file" }, external: ["node:fs"] };
+  const draco = await bundle("web/worker/draco.js", onDemand, {}, withWasm);
+  const meshopt = await bundle("web/worker/meshopt.js", onDemand, {});
   const worker = await bundle("web/worker/worker.js", built, {
+    decoders: { draco: url(draco.file, built), meshopt: url(meshopt.file, built) },
     pyodide: `${path.basename(python[0])}/`,
     wheels: Object.fromEntries(wheels.map((wheel) => [packageOf(wheel), url(wheel, built)])),
     startBytes: fetchedAtStart.reduce((sum, file) => sum + fs.statSync(file).size, 0),
   });
   const report = JSON.parse(fs.readFileSync(path.join(sight, "report.json"), "utf8"));
   const { teaching, include } = await teachingMaterial((folder) => url(publish(folder)));
-  const script = await bundle("web/main.js", built, { worker: url(worker), report, teaching });
+  const script = await bundle("web/main.js", built, { worker: url(worker.file), report, teaching });
   const style = await bundle("web/style/page.css", built, {});
+
+  const sources = [draco, meshopt, worker, script, style].flatMap((each) => each.sources);
+  const othersWheels = wheels.filter((wheel) => packageOf(wheel) !== "rasterlab");
+  fs.writeFileSync(path.join(site, "licences.txt"), licences(sources, othersWheels));
 
   const page = fs
     .readFileSync(path.join(ROOT, "index.html"), "utf8")
-    .replace("web/main.js", url(script))
-    .replace("web/style/page.css", url(style))
+    .replace("web/main.js", url(script.file))
+    .replace("web/style/page.css", url(style.file))
     .replace("poster.webp", url(poster))
     .replace(/<!-- include (\S+) -->/g, (_, file) => include(file));
   fs.writeFileSync(path.join(site, "index.html"), page);
 
   const offline = {
     version: fingerprint([path.join(site, "index.html")]),
-    files: filesIn(built).map((file) => url(file)),
-    script: url(script),
+    files: filesIn(built).flatMap((file) => (file.startsWith(onDemand) ? [] : [url(file)])),
+    script: url(script.file),
   };
   await bundle("web/offline.js", site, offline, { entryNames: "[name]", splitting: false });
   return site;

@@ -2,11 +2,12 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { findChromium } from "./browser.js";
+import { findChromium, findFirefox } from "./browser.js";
 import { command, fingerprint, PYTHON, ROOT, run, VENV } from "./project.js";
 import { pyodideWheels } from "./wheels.js";
 
 const MESA_PACKAGES = ["libegl-dev", "libgl-dev", "libgl1-mesa-dri"];
+const WEBKIT_PACKAGES = ["webkit2gtk-driver", "xvfb", "xauth"];
 
 /** @type {(program: string, ...args: string[]) => boolean} */
 const succeeds = (program, ...args) => spawnSync(program, args).status === 0;
@@ -45,15 +46,22 @@ async function installPythonPackages(withTools) {
   fs.writeFileSync(receipt, state);
 }
 
-/** Chromium runs the page's tests. Mesa is the independent renderer that ours is compared with. */
-async function installBrowserAndMesa() {
+/**
+ * Chromium runs the page's tests, and Firefox and WebKit one each.
+ * Mesa is the independent renderer that ours is compared with.
+ */
+async function installBrowsersAndMesa() {
   const release = fs.existsSync("/etc/os-release")
     ? fs.readFileSync("/etc/os-release", "utf8")
     : "";
   const hasApt = succeeds("apt-get", "--version");
-  const missing = hasApt ? MESA_PACKAGES.filter((name) => !succeeds("dpkg", "-s", name)) : [];
-  // Ubuntu's package of that name only points to a snap.
-  if (!findChromium() && /^ID=debian$/m.test(release)) missing.push("chromium");
+  const wanted = hasApt ? [...MESA_PACKAGES, ...WEBKIT_PACKAGES] : [];
+  const missing = wanted.filter((name) => !succeeds("dpkg", "-s", name));
+  // Ubuntu's packages of these browsers only point to snaps.
+  if (/^ID=debian$/m.test(release)) {
+    if (!findChromium()) missing.push("chromium");
+    if (!findFirefox()) missing.push("firefox-esr");
+  }
   if (missing.length && process.getuid?.() === 0) {
     console.log(`Installing ${missing.join(", ")}`);
     const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
@@ -75,5 +83,5 @@ command(import.meta, async ([extent]) => {
     installNodePackages(withTools),
     installPythonPackages(withTools).then(pyodideWheels),
   ]);
-  if (withTools) await installBrowserAndMesa();
+  if (withTools) await installBrowsersAndMesa();
 });

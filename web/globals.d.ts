@@ -7,6 +7,7 @@ declare const BUILD: {
   // The worker, with URLs relative to its own:
   pyodide: string;
   wheels: Record<string, string>;
+  decoders: Record<string, string>;
   startBytes: number;
   // The service worker:
   version: string;

@@ -203,7 +203,8 @@ export class Playground {
   #newEngine() {
     return new Engine({
       onProgress: (fraction, label) => {
-        if (label || !this.onLoadProgress) showProgress(label || "Reading your files again", fraction);
+        if (label || !this.onLoadProgress)
+          showProgress(label || "Reading your files again", fraction);
         else this.onLoadProgress(fraction);
       },
       onSilence: (seconds) => this.#waitedFor(seconds),

@@ -1,36 +1,13 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import zlib from "node:zlib";
 import { ballObj } from "../../bench/generated.js";
 import { PYTHON } from "../../scripts/project.js";
 import { expect, test } from "./fixtures.js";
-import { cardObj, MTL, turnedImage } from "./samples.js";
+import { cardObj, MTL, png, turnedImage } from "./samples.js";
 
 const OBJ = cardObj(0.5, 0.5);
 const INK = [200, 90, 30];
-
-/** A one-pixel PNG that claims a linear gamma, which a colour-managing decoder would act on. */
-function png(rgba) {
-  const chunk = (type, data) => {
-    const bytes = Buffer.concat([
-      Buffer.alloc(4),
-      Buffer.from(type),
-      Buffer.from(data),
-      Buffer.alloc(4),
-    ]);
-    bytes.writeUInt32BE(data.length);
-    bytes.writeUInt32BE(zlib.crc32(bytes.subarray(4, -4)), bytes.length - 4);
-    return bytes;
-  };
-  return Buffer.concat([
-    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    chunk("IHDR", [0, 0, 0, 1, 0, 0, 0, 1, 8, 6, 0, 0, 0]),
-    chunk("gAMA", [0, 1, 0x86, 0xa0]),
-    chunk("IDAT", zlib.deflateSync(Buffer.from([0, ...rgba]))),
-    chunk("IEND", []),
-  ]);
-}
 
 async function unlitColor(app) {
   await app.control("Shading").selectOption("Unlit");

@@ -36,7 +36,12 @@ test("the stored site outlasts a failing server and a new deployment", async ({
 
   // Python is kept from starting in this tab, which only shows which page a visit gets.
   const visitor = await context.newPage();
-  await visitor.addInitScript(() => (window.Worker = class { postMessage() {} }));
+  await visitor.addInitScript(
+    () =>
+      (window.Worker = class {
+        postMessage() {}
+      }),
+  );
   const FAULTS = {
     "no network": (response) => response.destroy(),
     "an answer of 503": (response) => response.writeHead(503).end("down"),
@@ -69,4 +74,20 @@ test("the stored site outlasts a failing server and a new deployment", async ({
   const [, newer] = context.serviceWorkers();
   await expect.poll(() => newer.evaluate(async () => (await caches.keys()).length)).toBe(2);
   server.close();
+});
+
+test("the page links to a notice for each package that the site serves", async ({ app }) => {
+  const link = await app.page.getByRole("link", { name: "Licences" }).evaluate(({ href }) => href);
+  const notices = (await (await fetch(link)).text()).split(/^=+\n(?=.*\n=+$)/m);
+  for (const [name, words] of Object.entries({
+    pyodide: "Mozilla Public License",
+    CPython: "PYTHON SOFTWARE FOUNDATION LICENSE",
+    numpy: "NumPy Developers",
+    "@codemirror/view": "Marijn Haverbeke",
+    crelt: "Permission is hereby granted",
+    draco3d: "Apache License",
+    meshoptimizer: "Arseny Kapoulkine",
+  })) {
+    expect(notices.find((notice) => notice.startsWith(name))).toContain(words);
+  }
 });
