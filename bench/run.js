@@ -13,7 +13,7 @@ import { measurePage } from "./page.js";
 
 /**
  * @typedef {import("./page.js").Row} Row
- * @typedef {{folder: string, pattern: string, large?: string, textured?: string}} Setting
+ * @typedef {{folder: string, pattern: string, large?: string, textured?: string, glb?: string}} Setting
  * @typedef {(setting: Setting, onRow: (row: Row) => void) => Promise<void>} Measure
  */
 
@@ -23,8 +23,8 @@ const inChromium = (call) => (setting, onRow) => measureInChromium(call, setting
 /** @type {(script: string, ...args: string[]) => Measure} */
 const natively =
   (script, ...args) =>
-  async ({ folder, pattern, large = "", textured = "" }, onRow) => {
-    const given = script === "mesa.py" ? [pattern] : [large, textured];
+  async ({ folder, pattern, large = "", textured = "", glb = "" }, onRow) => {
+    const given = { "mesa.py": [pattern], "views.py": [glb] }[script] ?? [large, textured];
     const child = spawn(PYTHON, [`bench/${script}`, folder, ...given, ...args], {
       cwd: ROOT,
       stdio: ["ignore", "pipe", "inherit"],
@@ -43,12 +43,14 @@ const SECTIONS = {
   softpipe: ["Native library and Mesa softpipe", natively("mesa.py", "softpipe")],
   llvmpipe: ["Native library and Mesa llvmpipe", natively("mesa.py", "llvmpipe")],
   jobs: ["Native loading, command line and memory", natively("jobs.py")],
+  views: ["A data set, and pyrender on llvmpipe", natively("views.py")],
 };
 
-/** Of the user's models: the first with an MTL beside it, and the one with the largest file.
+/** Of the user's models: the first with an MTL beside it, the first GLB, and the largest file.
  * @param {string[]} models */
 const pageModels = (models) => ({
   textured: models.find((file) => fs.existsSync(file.replace(/\.\w+$/, ".mtl"))),
+  glb: models.find((file) => /\.glb$/i.test(file)),
   large: models.toSorted((a, b) => fs.statSync(b).size - fs.statSync(a).size)[0],
 });
 

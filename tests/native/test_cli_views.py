@@ -1,7 +1,10 @@
 import itertools
 import json
 import os
+import runpy
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -153,3 +156,20 @@ def test_another_data_set_is_never_replaced(capsys):
     first, second, third = capsys.readouterr().err.splitlines()
     assert ("not made by" in first, "views of" in second, "16 bits" in third) == (True,) * 3
     assert times(".") == before
+
+
+def test_the_example_fuses_each_data_set_into_its_models_surface():
+    example = Path(__file__).parents[2] / "examples/multi_view.py"
+    Path("models").mkdir()
+    trimesh.creation.box((4, 2, 1)).export("models/brick.glb")
+    trimesh.creation.icosphere(4, radius=0.01).export("models/pea.glb")
+    subprocess.run([sys.executable, example, "models", "sets", "--count", "3"], check=True)
+    point_cloud = runpy.run_path(str(example))["point_cloud"]
+    brick, pea = (
+        point_cloud(Path(folder), views_in(folder)[0]).vertices
+        for folder in ("sets/brick", "sets/pea")
+    )
+    assert_allclose((abs(brick) - (0.5, 0.25, 0.125)).max(axis=1), 0, atol=0.001)
+    assert_allclose(np.linalg.norm(pea, axis=1), 0.5, atol=0.002)
+    tiles = pixels("sets/sheet.png").reshape(2, 200, 6, 200, 4)
+    assert (tiles.std(axis=(1, 3, 4)) > 3).all()
