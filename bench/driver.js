@@ -76,10 +76,11 @@ export async function open(page, files) {
         if (error) reject(new Error(error.textContent));
         if (playground.files === earlier) return;
         listening.abort();
+        clearTimeout(timer);
         resolve({ read, shown: performance.now() - start });
       };
       playground.on("frame", finish, { signal });
-      setTimeout(() => reject(new Error("the model did not open in two minutes")), 120_000);
+      const timer = setTimeout(reject, 120_000, new Error("the model did not open in two minutes"));
     }),
   }));
   await page.locator("#files").setInputFiles(files);

@@ -57,6 +57,16 @@ export class Panel {
     if (file) download(file.filename, new Blob([file.text], { type: "text/plain" }));
   }
 
+  /** Apart from `#layOut`, where its listener would keep every earlier layout's fields alive.
+   * @param {import("./controls.js").Control} control @param {string} id @param {boolean} isScenes */
+  #newField(control, id, isScenes) {
+    return field(control, id, (value, isInHand = false) =>
+      control.kind === "button"
+        ? this.#press(control.name)
+        : this.#send(id, [isScenes ? "set" : "choose", control.name, value, isInHand]),
+    );
+  }
+
   /** @param {Layout} layout */
   #layOut({ groups, summary, isSolid }) {
     const focused = document.activeElement;
@@ -66,13 +76,8 @@ export class Panel {
     const rowFor = (control, isScenes) => {
       const id = `${isScenes ? "scene" : "setting"}-${control.name}`;
       const key = JSON.stringify(control);
-      /** @type {import("./controls.js").OnChange} */
-      const onChange = (value, isInHand = false) =>
-        control.kind === "button"
-          ? this.#press(control.name)
-          : this.#send(id, [isScenes ? "set" : "choose", control.name, value, isInHand]);
       const kept = earlier.get(id);
-      const made = kept?.key === key ? kept : { ...field(control, id, onChange), key };
+      const made = kept?.key === key ? kept : { ...this.#newField(control, id, isScenes), key };
       this.#fields.set(id, made);
       return made.row;
     };

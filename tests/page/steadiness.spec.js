@@ -38,6 +38,14 @@ test("the picture survives the heap's growth", async ({ app }) => {
   expect(await app.settled()).toEqual(before);
 });
 
+test("the controls of a scene that was left are freed", async ({ app }) => {
+  await app.show("model");
+  await app.page.evaluate(() => (window.left = new WeakRef(document.querySelector("#scene-up"))));
+  for (const scene of ["life", "cube"]) await app.show(scene);
+  await app.page.requestGC();
+  expect(await app.page.evaluate(() => window.left.deref()?.id)).toBeUndefined();
+});
+
 test("on a slow device the resolution drops in motion and returns at rest", async ({ app }) => {
   const { width } = await app.picture();
   const slowly = "__import__('time').sleep(shot.width * shot.height / 3e6)";
