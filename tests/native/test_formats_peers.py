@@ -120,7 +120,7 @@ def test_vertex_colors_beside_a_material_are_the_same_through_trimesh():
 
 def test_points_that_are_left_out_of_a_trimesh_scene_are_reported():
     box = trimesh.creation.box()
-    with pytest.warns(LoadWarning, match="points beside its triangles"):
+    with pytest.warns(LoadWarning, match="points are left out"):
         assert len(from_trimesh(trimesh.Scene([box, trimesh.PointCloud(box.vertices)])).faces) == 12
 
 

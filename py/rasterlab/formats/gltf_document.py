@@ -3,31 +3,57 @@
 import base64
 import json
 import struct
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.limits import MAX_FILE_BYTES, MAX_VERTICES
+from . import compression
 from .companions import path_parts
 from .errors import LoadError
+from .gltf_extensions import DRACO, MESHOPT, check_extensions
 from .source import Source, read_file
 from .text import decode
 
 Json = dict[str, Any]
 
-_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_COMPRESSIONS = {
-    "KHR_draco_mesh_compression": "Draco",
-    "EXT_meshopt_compression": "meshopt",
-    "KHR_meshopt_compression": "meshopt",
+_COMPONENTS = {
+    **{5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4"},
+    **{5126: "<f4", 5130: "<f8", 5131: "<f2"},
 }
-_HARMLESS_EXTENSIONS = (
-    *("KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"),
-    *("KHR_mesh_quantization", "EXT_mesh_gpu_instancing"),
-)
-"""How the names start of extensions that we read, or that can't change a model's shape."""
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
+
+def extension(owner: Json, name: str) -> Json | None:
+    """The values that an object has for an extension, which may be none at all; else None."""
+    values: Json | None = owner.get("extensions", {}).get(name)
+    return values
+
+
+@contextmanager
+def faults_as_load_errors(source: Source) -> Iterator[None]:
+    """The readers trust the JSON to follow the schema. This reports where it doesn't."""
+    try:
+        yield
+    except LoadError:
+        raise
+    except compression.MissingDecoderError as error:
+        raise source.error(str(error)) from None
+    except OSError as error:
+        raise source.error(f"can't read {error.filename}: {error.strerror}") from None
+    except _MALFORMED as error:
+        raise source.error(f"is not valid glTF: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+    return cause[:200]
 
 
 class Document:
@@ -42,21 +68,23 @@ class Document:
             raise LoadError(source.name, f"is not valid JSON: {error.msg}", error.lineno) from None
         self._binary = binary
         self._buffers: dict[int, memoryview] = {}
+        self._unpacked_views: dict[int, memoryview] = {}
+        self._unpacked_bytes = 0
         self._images: dict[int, Array | None] = {}
-        self._check_readable()
-
-    def _check_readable(self) -> None:
         version = str(self.json["asset"]["version"])
         if not version.startswith("2"):
-            raise self.source.error(f"is glTF {version[:20]}; only version 2 can be read")
-        for name in self.json.get("extensionsRequired", ()):
-            if name in _COMPRESSIONS:
-                raise self.source.error(
-                    f"uses {_COMPRESSIONS[name]} compression ({name}), which can't be read; "
-                    "export it without compression"
-                )
-            if not name.startswith(_HARMLESS_EXTENSIONS):
-                raise self.source.error(f"needs the extension {name[:80]}, which can't be read")
+            raise source.error(f"is glTF {version[:20]}; only version 2 can be read")
+        check_extensions(self.json, source)
+
+    @contextmanager
+    def leaving_out_if_malformed(self, what: str) -> Iterator[None]:
+        """For what a model can be shown without."""
+        try:
+            yield
+        except LoadError as error:
+            self.source.warn(f"{what} is left out: {error.cause}", error.missing)
+        except _MALFORMED as error:
+            self.source.warn(f"{what} is left out: {_cause(error)}")
 
     def item(self, kind: str, index: int) -> Json:
         """`json[kind][index]`."""
@@ -66,15 +94,20 @@ class Document:
         item: Json = items[index]
         return item
 
-    def accessor(self, index: int, *widths: int) -> Array:
-        """(N, width) values. Normalised integers come out as floats."""
+    def count(self, accessor: int) -> int:
+        return max(int(self.item("accessors", accessor)["count"]), 0)
+
+    def accessor(self, index: int, *widths: int, data: Array | None = None) -> Array:
+        """(N, width) values, from `data` if Draco held them. Normalised integers become floats."""
         accessor = self.item("accessors", index)
         dtype, count = np.dtype(_COMPONENTS[accessor["componentType"]]), accessor["count"]
         width = _WIDTHS[accessor["type"]]
         if width not in widths:
             raise ValueError(f"accessor {index} has the wrong type, {accessor['type']}")
-        self.source.check_count(count // 3)
-        if "bufferView" in accessor:
+        self.source.check_count(count, "values in one accessor", MAX_VERTICES)
+        if data is not None:
+            values, dtype = data.reshape(len(data), width), data.dtype
+        elif "bufferView" in accessor:
             values = self._elements(accessor, dtype, count, width)
         else:
             values = np.zeros((count, width), dtype)
@@ -87,20 +120,51 @@ class Document:
             return np.asarray(np.maximum(values / np.float32(np.iinfo(dtype).max), -1))
         return values
 
+    def draco(self, primitive: Json) -> tuple[Array | None, dict[str, Array]]:
+        """A compressed primitive's faces, if it has any, and its attributes by name."""
+        packed = extension(primitive, DRACO)
+        positions = self.item("accessors", primitive["attributes"]["POSITION"])
+        if packed is None or ("bufferView" in positions and not self._requires(DRACO)):
+            return None, {}
+        data = bytes(self._view(packed["bufferView"]))
+        try:
+            faces, by_id = compression.decode_draco(data)
+        except ValueError as error:
+            raise self.source.error(f"its Draco data is damaged ({_cause(error)})") from None
+        attributes = {name: by_id[number] for name, number in packed["attributes"].items()}
+        return faces if len(faces) else None, attributes
+
+    def expect_images(self, indices: Iterable[int]) -> None:
+        """Check the sizes of those that will be decoded."""
+        self.source.expect_images(filter(None, map(self._stored_image, indices)))
+        for image in self.json.get("images", ()):  # once found, unused ones are not written over
+            self._file_of(image.get("uri", "data:"))
+
     def image(self, index: int) -> Array | None:
         """(H, W, 4) pixels; None, with a warning, if they can't be had."""
         if index not in self._images:
-            image = self.item("images", index)
-            uri = image.get("uri", "")
-            if not uri or uri.startswith("data:"):
-                data = _data_of(uri) if uri else bytes(self._view(image["bufferView"]))
-                self._images[index] = self.source.image(data, f"image {index}")
-            elif path := self.source.companions.find_any([unquote(uri), uri]):
-                self._images[index] = self.source.image_file(path)
-            else:
-                self._images[index] = None
-                self.source.warn_missing("texture", unquote(uri))
+            self._images[index] = None
+            match self._stored_image(index):
+                case Path() as path:
+                    self._images[index] = self.source.image_file(path)
+                case bytes() as data:
+                    self._images[index] = self.source.image(data, f"image {index}")
+                case None:
+                    self.source.warn_missing("texture", unquote(self.item("images", index)["uri"]))
         return self._images[index]
+
+    def _stored_image(self, index: int) -> bytes | Path | None:
+        image = self.item("images", index)
+        if not (uri := image.get("uri")):
+            return bytes(self._view(image["bufferView"]))
+        return _data_of(uri) if uri.startswith("data:") else self._file_of(uri)
+
+    def _file_of(self, uri: str) -> Path | None:
+        is_inline = uri.startswith("data:")
+        return None if is_inline else self.source.companions.find_any([unquote(uri), uri])
+
+    def _requires(self, name: str) -> bool:
+        return name in self.json.get("extensionsRequired", ())
 
     def _elements(self, where: Json, dtype: np.dtype[Any], count: int, width: int) -> Array:
         view, offset = self._view(where["bufferView"]), where.get("byteOffset", 0)
@@ -112,6 +176,25 @@ class Document:
 
     def _view(self, index: int) -> memoryview:
         view = self.item("bufferViews", index)
+        # Where meshopt is not required, the view itself holds the same data unpacked.
+        packings = (extension(view, name) for name in MESHOPT if self._requires(name))
+        if not (packed := next(filter(None, packings), None)):
+            return self._slice(view)
+        if index not in self._unpacked_views:
+            self._unpacked_views[index] = self._unpacked(packed)
+        return self._unpacked_views[index]
+
+    def _unpacked(self, packed: Json) -> memoryview:
+        data, count, stride = bytes(self._slice(packed)), packed["count"], packed["byteStride"]
+        self._unpacked_bytes += abs(int(count) * int(stride))
+        self.source.check_count(self._unpacked_bytes, "bytes when unpacked", MAX_FILE_BYTES)
+        method = packed["mode"], packed.get("filter", "NONE")
+        try:
+            return memoryview(compression.decode_meshopt(data, count, stride, *method))
+        except ValueError as error:
+            raise self.source.error(f"its meshopt data is damaged ({_cause(error)})") from None
+
+    def _slice(self, view: Json) -> memoryview:
         if view["buffer"] not in self._buffers:
             self._buffers[view["buffer"]] = self._read_buffer(self.item("buffers", view["buffer"]))
         buffer, start = self._buffers[view["buffer"]], view.get("byteOffset", 0)
@@ -125,7 +208,7 @@ class Document:
         uri = buffer["uri"]
         if uri.startswith("data:"):
             return memoryview(_data_of(uri))
-        if path := self.source.companions.find_any([unquote(uri), uri]):
+        if path := self._file_of(uri):
             return memoryview(read_file(path))
         name = "".join(path_parts(unquote(uri))[-1:])
         cause = f"can't find '{name[:200]}', the file that holds its geometry"

@@ -1,77 +1,135 @@
-"""Where glTF's nodes put things: the hierarchy, instances and skins."""
+"""glTF's nodes: their hierarchy, instances, cameras and lights."""
+
+import math
+from collections.abc import Collection, Iterator
+from typing import Any
 
 import numpy as np
 
 from ..core.arguments import Array
-from .gltf_document import Document, Json
+from ..core.quaternions import compose, decompose
+from ..world.camera import Camera
+from ..world.light import DirectionalLight, Light, PointLight, SpotLight
+from ..world.node import SceneNode
+from .gltf_document import Document, Json, extension
+from .linear_colors import srgb_of
+
+_TERMS = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
+_FORWARD = (0, 0, -1)
 
 
-def world_matrices(document: Document) -> dict[int, Array]:
-    """(4, 4) for each node of the default scene, by its index, in the order of the file."""
+def parents_in_scene(document: Document) -> dict[int, int | None]:
+    """The parent of each node of the default scene, depth first."""
+    if not document.json.get("scenes"):
+        return _parents_below(document, _roots(document))
+    scene = document.item("scenes", document.json.get("scene", 0))
+    return _parents_below(document, list(dict.fromkeys(scene.get("nodes", ()))))
+
+
+def read_nodes(
+    document: Document, parents: dict[int, int | None], animated: Collection[int]
+) -> dict[int, SceneNode]:
+    """The scene's nodes, without their meshes. Also those outside it, if any could be a joint."""
+    others = _parents_below(document, _roots(document)) if "skins" in document.json else {}
+    nodes: dict[int, SceneNode] = {}
+    for index, parent in [*parents.items(), *(o for o in others.items() if o[0] not in parents)]:
+        node, is_in_scene = document.item("nodes", index), index in parents
+        nodes[index] = SceneNode(
+            str(node.get("name", "")),
+            None if parent is None else nodes[parent],
+            camera=_camera(document, node) if is_in_scene else None,
+            light=_light(document, node) if is_in_scene else None,
+            is_visible=(extension(node, "KHR_node_visibility") or {}).get("visible", True),
+            **_transform(node, index in animated),
+        )
+    return nodes
+
+
+def instance_count(document: Document, node: Json) -> int:
+    return max(map(document.count, _instance_accessors(node).values()), default=1)
+
+
+def read_instances(document: Document, node: Json) -> tuple[Array | None, Array | None]:
+    """(I, 4, 4) the copies of a node's mesh in its own space, and their tints, if it has any."""
+    if not (given := _instance_accessors(node)):
+        return None, None
+    terms = [
+        document.accessor(given[name.upper()], len(default))
+        if name.upper() in given
+        else np.broadcast_to(default, (instance_count(document, node), len(default)))
+        for name, default in _TERMS.items()
+    ]
+    tints = srgb_of(document.accessor(given["_COLOR_0"], 3, 4)) if "_COLOR_0" in given else None
+    return compose(*terms), tints
+
+
+def matrices_of(columns_first: Any) -> Array:
+    """(N, 4, 4) from glTF's lists of 16 numbers. The last rows are often a little off."""
+    matrices = np.array(columns_first, np.float64).reshape(-1, 4, 4).transpose(0, 2, 1)
+    matrices[:, 3] = 0, 0, 0, 1
+    return matrices
+
+
+def _instance_accessors(node: Json) -> Json:
+    return dict((extension(node, "EXT_mesh_gpu_instancing") or {}).get("attributes", {}))
+
+
+def _roots(document: Document) -> list[int]:
     nodes = document.json.get("nodes", ())
-    if document.json.get("scenes"):
-        roots = document.item("scenes", document.json.get("scene", 0)).get("nodes", ())
-    else:
-        children = {child for node in nodes for child in node.get("children", ())}
-        roots = [index for index in range(len(nodes)) if index not in children]
-    matrices: dict[int, Array] = {}
-    waiting = [(root, np.identity(4)) for root in reversed(roots)]
+    children = {child for node in nodes for child in node.get("children", ())}
+    return [index for index in range(len(nodes)) if index not in children]
+
+
+def _parents_below(document: Document, roots: list[int]) -> dict[int, int | None]:
+    def children_of(index: int) -> Iterator[int]:
+        return reversed(document.item("nodes", index).get("children", ()))
+
+    parents: dict[int, int | None] = {}
+    waiting: list[tuple[int, int | None]] = [(root, None) for root in reversed(roots)]
     while waiting:
         index, parent = waiting.pop()
-        if index in matrices:
+        if index in parents:
             raise ValueError(f"node {index} has two parents or is its own ancestor")
-        node = document.item("nodes", index)
-        matrices[index] = parent @ _local_matrix(node)
-        waiting += [(child, matrices[index]) for child in reversed(node.get("children", ()))]
-    return matrices
+        parents[index] = parent
+        waiting += [(child, index) for child in children_of(index)]
+    return parents
 
 
-def instance_matrices(document: Document, node: Json) -> Array:
-    """(I, 4, 4) the copies of a node's mesh, in the node's own space."""
-    given = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
-    defaults = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 1)}
-    if not given:
-        return np.identity(4)[None]
-    return _composed(
-        *(
-            document.accessor(given[name], len(default)) if name in given else np.array([default])
-            for name, default in defaults.items()
-        )
-    )
+def _transform(node: Json, is_animated: bool) -> dict[str, Any]:
+    if "matrix" not in node:
+        return {name: node.get(name) for name in _TERMS}
+    (matrix,) = matrices_of(node["matrix"])
+    # An animated node may not have a matrix, but some exporters write one.
+    return dict(zip(_TERMS, decompose(matrix), strict=True)) if is_animated else {"matrix": matrix}
 
 
-def joint_matrices(document: Document, skin_index: int, world: dict[int, Array]) -> Array:
-    """(J, 4, 4) from the pose in which a mesh was bound to the pose of the nodes."""
-    skin = document.item("skins", skin_index)
-    joints = np.array([world.get(joint, np.identity(4)) for joint in skin["joints"]])
-    if "inverseBindMatrices" not in skin:
-        return joints
-    columns_first = document.accessor(skin["inverseBindMatrices"], 16)[: len(joints)]
-    return np.asarray(joints @ columns_first.reshape(-1, 4, 4).transpose(0, 2, 1))
+def _camera(document: Document, node: Json) -> Camera | None:
+    if "camera" not in node or document.source.is_flat:
+        return None
+    with document.leaving_out_if_malformed(f"camera {node['camera']!r:.20}"):
+        camera = document.item("cameras", node["camera"])
+        lens = camera[camera["type"]]
+        near, far = lens.get("znear"), lens.get("zfar") or None
+        if camera["type"] == "orthographic":
+            return Camera(np.identity(4), height=2 * abs(lens["ymag"]), near=near, far=far)
+        return Camera(np.identity(4), fov=math.degrees(lens["yfov"]), near=near or None, far=far)
+    return None
 
 
-def _local_matrix(node: Json) -> Array:
-    if "matrix" in node:
-        return np.array(node["matrix"], np.float64).reshape(4, 4).T
-    defaults = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
-    if defaults.keys().isdisjoint(node):
-        return np.identity(4)
-    terms = (np.array([node.get(name, default)], np.float64) for name, default in defaults.items())
-    return np.asarray(_composed(*terms)[0])
-
-
-def _composed(translations: Array, quaternions: Array, scales: Array) -> Array:
-    """(I, 4, 4) that scale, rotate, then move. Each argument has I rows, or one for all."""
-    x, y, z, w = quaternions.T.astype(np.float64)
-    twice = 2 / np.maximum(x * x + y * y + z * z + w * w, 1e-30)
-    turned = [
-        [-y * y - z * z, x * y - z * w, x * z + y * w],
-        [x * y + z * w, -x * x - z * z, y * z - x * w],
-        [x * z - y * w, y * z + x * w, -x * x - y * y],
-    ]
-    rotations = np.identity(3) + (twice * np.array(turned)).transpose(2, 0, 1)
-    matrices = np.zeros((max(len(translations), len(quaternions), len(scales)), 4, 4))
-    matrices[:, :3, :3] = rotations * scales[:, None, :]
-    matrices[:, :3, 3] = translations
-    matrices[:, 3, 3] = 1
-    return matrices
+def _light(document: Document, node: Json) -> Light | None:
+    if not (lamp := extension(node, "KHR_lights_punctual")):
+        return None
+    with document.leaving_out_if_malformed("a light"):
+        light = document.json["extensions"]["KHR_lights_punctual"]["lights"][lamp["light"]]
+        # A white matte surface sends back 1/pi of its lux. Our intensity 1 shows it as white.
+        glow = srgb_of(light.get("color", (1, 1, 1))), light.get("intensity", 1) / math.pi
+        reach = light.get("range") or None
+        if light["type"] == "directional":
+            return DirectionalLight(_FORWARD, *glow)
+        if light["type"] == "point":
+            return PointLight((0, 0, 0), *glow, reach)
+        cone = light[light["type"]]
+        outer = min(math.degrees(cone.get("outerConeAngle", math.pi / 4)), 90)
+        inner = min(math.degrees(cone.get("innerConeAngle", 0)), outer)
+        return SpotLight((0, 0, 0), _FORWARD, *glow, reach, inner, outer)
+    return None

@@ -1,17 +1,22 @@
 """The one place where image files become pixels: by Pillow, or by a decoder that is installed."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..core.arguments import Array
 from ..core.limits import MAX_TEXTURE_SIDE
+from ..world.texture import Texture
 
 Decoder = Callable[[bytes], Array]
 
 # Named, because Pillow would hand some other formats to an outside program.
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "DDS", "PSD", "TGA")
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "DDS", "PSD", "AVIF", "TGA")
+_BAND_PIXELS = 1 << 20
 
 
 class ImageTooLargeError(ValueError):
@@ -23,6 +28,13 @@ def decode_image(data: bytes) -> Array:
     pixels = _decoder(data)
     check_texture_size(pixels.shape[1], pixels.shape[0])
     return pixels
+
+
+def count_pixels(stored: bytes | Path) -> int:
+    """From an image's header, without decoding it. 0 if that can't be read."""
+    with suppress(ValueError), _opened(stored) as image:
+        return int(image.width * image.height)
+    return 0
 
 
 def use_decoder(decoder: Decoder | None) -> None:
@@ -43,17 +55,29 @@ def check_texture_size(width: int, height: int) -> None:
 
 
 def _decode_with_pillow(data: bytes) -> Array:
+    with _opened(data) as image:
+        pixels = np.empty((image.height, image.width, 4), np.uint8)
+        # In bands, since converting it whole would make two more copies.
+        rows = _BAND_PIXELS // image.width
+        for top in range(0, image.height, rows):
+            band = image.crop((0, top, image.width, min(top + rows, image.height)))
+            pixels[top : top + rows] = Texture(band).image
+    pixels.flags.writeable = False
+    return pixels
+
+
+@contextmanager
+def _opened(stored: bytes | Path) -> Iterator[Any]:
+    """A Pillow image. Whatever goes wrong with it becomes a `ValueError`."""
     try:
         from PIL import Image, UnidentifiedImageError
     except ImportError:
         raise ValueError("Pillow is not installed") from None
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        file = io.BytesIO(stored) if isinstance(stored, bytes) else stored
+        with Image.open(file, formats=_FORMATS) as image:
             check_texture_size(*image.size)
-            if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-                levels = (np.asarray(image) >> 8).astype(np.uint8)
-                return np.asarray(Image.fromarray(levels).convert("RGBA"))
-            return np.asarray(image.convert("RGBA"))
+            yield image
     except Image.DecompressionBombError as error:
         raise ImageTooLargeError(str(error)) from None
     except UnidentifiedImageError:

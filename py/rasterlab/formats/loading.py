@@ -1,4 +1,4 @@
-"""`load`: from whatever holds a model to the reader of its format."""
+"""`load` and `load_scene`: from whatever holds a model to the reader of its format."""
 
 import os
 import re
@@ -7,17 +7,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import numpy as np
 
 from ..core import arguments
 from ..core.limits import MAX_FILE_BYTES
 from ..world.mesh import Mesh
+from ..world.scene_graph import SceneGraph
 from .bundles import models_in, unpacked
 from .companions import Companions
 from .errors import LoadError, LoadWarning
 from .kinds import FORMATS, WE_READ, format_of
+from .merging import flattened, left_out_of_one_mesh, scene_of
 from .source import Source, check_file_size, read_file
 
 PathLike = str | os.PathLike[str]
@@ -35,6 +37,8 @@ def load(
 ) -> Mesh:
     """Read an OBJ, STL, PLY, glTF or GLB model as one mesh, in the file's own coordinates.
 
+    It holds the file's triangles, or else its points, or else its lines as `Lines`.
+
     Materials and textures are read only in or below the model's folder, a neighbouring folder
     named for textures or materials, and `folders`; never from a URL. A missing one gives a
     `LoadWarning` that names it.
@@ -50,33 +54,68 @@ def load(
     Raises:
         LoadError: The file is missing, damaged, past a limit or of a kind that can't be read.
     """
+    return _load(source, format, folders, progress, "mesh")[0].mesh
+
+
+def load_scene(
+    source: PathLike | IO[Any],
+    *,
+    format: str | None = None,
+    folders: PathLike | Iterable[PathLike] = (),
+    progress: Callable[[float], object] | None = None,
+) -> SceneGraph:
+    """Read a model as `load` does, but keep its named parts, cameras, lights and animations."""
+    return _load(source, format, folders, progress, "scene")
+
+
+def load_flat(
+    source: PathLike | IO[Any],
+    *,
+    format: str | None = None,
+    folders: PathLike | Iterable[PathLike] = (),
+    progress: Callable[[float], object] | None = None,
+) -> SceneGraph:
+    """All that a file shows at rest: the mesh of `load`, any points and lines, and its lights."""
+    return _load(source, format, folders, progress, "flat")
+
+
+_Wanted = Literal["mesh", "flat", "scene"]
+_Loaded = tuple[SceneGraph, list[LoadWarning]]
+
+
+def _load(
+    source: PathLike | IO[Any],
+    format: str | None,
+    folders: PathLike | Iterable[PathLike],
+    progress: Callable[[float], object] | None,
+    wanted: _Wanted,
+) -> SceneGraph:
     stated = None if format is None else str(format).lower().removeprefix(".")
     arguments.one_of("format", stated, (*FORMATS, "zip", None))
     named = [folders] if isinstance(folders, str | os.PathLike) else list(folders)
     for folder in named:
         if not os.path.isdir(folder):
             raise LoadError(os.fspath(folder), "is not a folder")
-    job = _Job([Path(folder).resolve() for folder in named], progress or (lambda fraction: None))
+    allowed = [Path(folder).resolve() for folder in named]
+    job = _Job(allowed, progress or (lambda fraction: None), wanted)
 
     if isinstance(source, str | os.PathLike):
-        mesh, notes = job.read_path(os.fspath(source), stated)
+        scene, notes = job.read_path(os.fspath(source), stated)
     elif hasattr(source, "read"):
-        mesh, notes = job.read_stream(source, stated)
+        scene, notes = job.read_stream(source, stated)
     else:
         raise TypeError(f"source: wanted a path or an open file, got {type(source).__name__}")
     job.progress(1.0)
     for note in notes:
-        warnings.warn(note, stacklevel=2)
-    return mesh
-
-
-_Loaded = tuple[Mesh, list[LoadWarning]]
+        warnings.warn(note, stacklevel=3)
+    return scene
 
 
 @dataclass(frozen=True)
 class _Job:
     folders: list[Path]
     progress: Callable[[float], object]
+    wanted: _Wanted
 
     def read_path(self, name: str, stated: str | None) -> _Loaded:
         if re.match(r"\w{2,}://", name):
@@ -123,22 +162,29 @@ class _Job:
         if kind == "zip":
             raise LoadError(inner_name, "is a zip inside another; unpack it first")
         companions = Companions(path.parent, self.folders, folder, is_sealed)
-        mesh, notes = self._read_model(inner_name, data, kind, companions)
+        scene, notes = self._read_model(inner_name, data, kind, companions)
         if others:
             rest = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")
             notes.append(LoadWarning(f"{name}: holds several models; read {chosen}, not {rest}"))
-        return mesh, notes
+        return scene, notes
 
     def _read_model(self, name: str, data: bytes, kind: str, companions: Companions) -> _Loaded:
         module = "gltf" if kind == "glb" else kind
         reader = getattr(import_module(f".{module}", __package__), f"read_{module}")
-        source = Source(name, companions, self.progress)
+        source = Source(name, companions, self.progress, is_flat=self.wanted != "scene")
         self.progress(0.0)
         try:
             with np.errstate(all="ignore"):  # readers check their results for NaN themselves
-                return reader(data, source), list(source.warnings.values())
+                read = reader(data, source)
+                scene = read if isinstance(read, SceneGraph) else scene_of([read], source.stem)
+                scene = flattened(scene, source.stem) if source.is_flat else scene
         except MemoryError:
             raise source.error("there is not enough memory to read it") from None
+        if not scene:
+            raise source.error("all its meshes are hidden")
+        if self.wanted == "mesh" and (kinds := left_out_of_one_mesh(scene)):
+            source.warn(f"its {kinds} are left out of one mesh; rl.load_scene keeps them")
+        return scene, list(source.warnings.values())
 
 
 def _read_all(file: IO[Any], name: str) -> bytes:

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..world.material import Material
 from ..world.mesh import CLAY
+from .linear_colors import srgb_of
 from .mtl_maps import read_maps
 from .numerals import read_rows
-from .pbr import srgb_of
 from .source import Source, read_file
 from .text import JOINED, tidy_lines
 from .wavefront import join_continued_lines, readings, without_comment

@@ -37,7 +37,9 @@ class _Map:
         scale_u, scale_v = self.numbers("s", 1, 1)
         offset_u, offset_v = self.numbers("o", 0, 0)
         wrap: Wrap = "clamp" if is_clamped else "repeat"
-        return source.texture(pixels, (wrap, wrap), (scale_u, scale_v), (offset_u, offset_v))
+        return source.texture(
+            pixels, wrap=wrap, scale=(scale_u, scale_v), offset=(offset_u, offset_v)
+        )
 
 
 def read_maps(lines: dict[str, str], folder: Path, source: Source) -> dict[str, Texture]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arguments import Array
 from .numerals import count_per_line, read_numbers, read_rows, word_starts
 from .source import Source
-from .text import Lines, Text
+from .text import Text, TextLines
 from .wavefront import COMMENT
 
 _SLASH = ord("/")
@@ -71,7 +71,7 @@ def read_geometry(text: Text, source: Source) -> Geometry:
     return Geometry(**{name: np.concatenate(pieces.pop(name)) for name in list(pieces)})
 
 
-def _select(lines: Lines, is_wanted: Array, keyword_length: int) -> bytes:
+def _select(lines: TextLines, is_wanted: Array, keyword_length: int) -> bytes:
     return COMMENT.sub(b"", lines.select(is_wanted, keyword_length)) if is_wanted.any() else b""
 
 

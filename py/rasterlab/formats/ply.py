@@ -116,5 +116,5 @@ def _textured(comments: list[str], has_colors: bool, source: Source) -> list[Mat
         if path is None or (pixels := source.image_file(path)) is None:
             materials.append(Material() if has_colors else CLAY)
         else:
-            materials.append(Material(texture=source.texture(pixels, ("repeat", "repeat"))))
+            materials.append(Material(texture=source.texture(pixels)))
     return materials

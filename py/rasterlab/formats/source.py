@@ -1,19 +1,18 @@
 """One load in progress: what a reader needs besides its own format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+import numpy as np
 
 from ..core.arguments import Array
 from ..core.limits import MAX_FILE_BYTES, MAX_TEXELS, MAX_TRIANGLES
-from ..world.texture import Texture, Wrap
+from ..world.texture import Texture
 from . import images
 from .companions import Companions, path_parts
 from .errors import LoadError, LoadWarning
-
-Made = TypeVar("Made")
-Pair = tuple[float, float]
 
 
 @dataclass(eq=False)
@@ -23,10 +22,20 @@ class Source:
     name: str
     companions: Companions
     progress: Callable[[float], object]
+    is_flat: bool = False
+    """Whether the scene will be merged at rest, so that parts, cameras and animations are lost."""
     warnings: dict[str, LoadWarning] = field(default_factory=dict)
     _images: dict[Path, Array | None] = field(default_factory=dict)
-    _made: dict[tuple[Any, ...], Any] = field(default_factory=dict)
+    _converted: dict[tuple[Any, ...], Array] = field(default_factory=dict)
+    _textures: dict[tuple[Any, ...], Texture] = field(default_factory=dict)
+    _kept: list[Array] = field(default_factory=list)
+    """Every image so far. While one is here, its id stays its own."""
     _texels: int = 0
+
+    @property
+    def stem(self) -> str:
+        """The name of a part that has none of its own."""
+        return Path(self.name).stem
 
     def error(self, cause: str) -> LoadError:
         return LoadError(self.name, cause)
@@ -40,9 +49,13 @@ class Source:
         advice = self.companions.advice
         self.warn(f"can't find the {what} '{reference[-200:]}'{advice}", missing=filename)
 
-    def check_count(self, count: int, what: str = "triangles") -> None:
-        if count > MAX_TRIANGLES:
-            raise self.error(f"has {count:,} {what} or more; the limit is {MAX_TRIANGLES:,}")
+    def check_count(self, count: int, what: str = "triangles", limit: int | None = None) -> None:
+        if count > (limit := limit or MAX_TRIANGLES):
+            raise self.error(f"has {count:,} {what} or more; the limit is {limit:,}")
+
+    def expect_images(self, stored: Iterable[bytes | Path]) -> None:
+        """Refuse textures that are too large together, from their headers alone."""
+        self._check_texels(sum(map(images.count_pixels, stored)))
 
     def image_file(self, path: Path) -> Array | None:
         """The pixels of a texture file, decoded once however many materials use it."""
@@ -57,32 +70,38 @@ class Source:
     def image(self, data: bytes, name: str) -> Array | None:
         """The pixels of an encoded texture; None, with a warning, if it is damaged."""
         try:
-            return images.decode_image(data)
+            pixels = images.decode_image(data)
         except images.ImageTooLargeError as error:
             raise self.error(f"the texture '{name}' is too large: {error}") from None
         except ValueError as error:
             self.warn(f"can't read the texture '{name}': {error}", missing=name)
             return None
+        return self._keep(pixels)
 
-    def converted(self, convert: Callable[..., Made], pixels: Array, *settings: Any) -> Made:
-        """`convert(pixels, *settings)`, made once however many materials ask for it."""
-        key = (convert, id(pixels), *settings)
-        if key not in self._made:
-            self._made[key] = (convert(pixels, *settings), pixels)  # kept, so its id stays its own
-        made: Made = self._made[key][0]
-        return made
+    def converted(self, convert: Callable[..., Array], *given: Any) -> Array:
+        """(H, W, 4) `convert(*given)`, made once however many materials ask for it.
 
-    def texture(
-        self, pixels: Array, wrap: tuple[Wrap, Wrap], scale: Pair = (1, 1), offset: Pair = (0, 0)
-    ) -> Texture:
-        """A `Texture` that equal requests share, counted against the limit."""
-        return self.converted(self._new_texture, pixels, wrap, scale, offset)
+        Any arrays in `given` are images that came from this source.
+        """
+        key = (convert, *(id(each) if isinstance(each, np.ndarray) else each for each in given))
+        if key not in self._converted:
+            self._converted[key] = self._keep(convert(*given))
+        return self._converted[key]
 
-    def _new_texture(self, pixels: Array, *placement: Any) -> Texture:
+    def texture(self, pixels: Array, **placement: Any) -> Texture:
+        """A `Texture` that equal requests share."""
+        key = (id(pixels), *placement.items())
+        return self._textures.setdefault(key, Texture(pixels, **placement))
+
+    def _keep(self, pixels: Array) -> Array:
         self._texels += pixels.shape[0] * pixels.shape[1]
-        if self._texels > MAX_TEXELS:
+        self._check_texels(self._texels)
+        self._kept.append(Texture(pixels).image)
+        return self._kept[-1]
+
+    def _check_texels(self, count: int) -> None:
+        if count > MAX_TEXELS:
             raise self.error(f"its textures together pass the limit of {MAX_TEXELS:,} pixels")
-        return Texture(pixels, *placement)
 
 
 def read_file(path: Path) -> bytes:

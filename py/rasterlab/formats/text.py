@@ -72,18 +72,18 @@ class Text:
         if is_bad.any():
             raise self.error(int(offsets[is_bad.argmax()]), cause)
 
-    def chunks(self, start: int = 1) -> Iterator["Lines"]:
+    def chunks(self, start: int = 1) -> Iterator["TextLines"]:
         """Whole lines, about a megabyte at a time, so that working memory stays small."""
         while start < len(self.data):
             end = self.data.find(b"\n", start + _CHUNK_BYTES) + 1 or len(self.data)
             chunk = self.data[start:end].removesuffix(b"\n") + b"\n"
             ends = np.flatnonzero(np.frombuffer(chunk, np.uint8) == NEWLINE) + 1
-            yield Lines(chunk, np.append(0, ends), start)
+            yield TextLines(chunk, np.append(0, ends), start)
             start = end
 
 
 @dataclass(frozen=True)
-class Lines:
+class TextLines:
     """L consecutive lines of a `Text`, each with its newline."""
 
     data: bytes
@@ -112,6 +112,6 @@ class Lines:
         starts = self.bounds[:-1][is_wanted]
         for place in range(skip):
             np.frombuffer(letters, np.uint8)[starts + place] = SPACE
-        # Lines of one kind come in long runs, so slicing runs beats masking bytes.
+        # TextLines of one kind come in long runs, so slicing runs beats masking bytes.
         edges = self.bounds[np.flatnonzero(np.diff(is_wanted, prepend=False, append=False))]
         return b"".join([letters[start:end] for start, end in edges.reshape(-1, 2).tolist()])

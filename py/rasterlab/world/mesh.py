@@ -33,7 +33,7 @@ class Mesh:
         normals: For smooth shading. Missing, zero or NaN ones are worked out from the faces.
         uvs: Texture coordinates, (0, 0) at the bottom left of the image.
         materials: One `Material` or several.
-        material_ids: (T,) the row of `materials` that each face uses; 0 by default.
+        material_ids: (T,) the row of `materials` that each face, or point, uses; 0 by default.
         smoothing_groups: (T,) faces are smoothed with neighbours in the same group, whatever the
             angle between them. Group 0 is flat, and in negative groups `crease_angle` decides.
         crease_angle: Degrees. Where faces meet at more than this, the edge stays sharp.
@@ -95,7 +95,7 @@ class Mesh:
         per_face = (len(triangles),)
         if material_ids is not None:
             material_ids = arguments.row_numbers(
-                "material_ids", material_ids, per_face, len(palette), "materials"
+                "material_ids", material_ids, (count,), len(palette), "materials"
             )
         if smoothing_groups is not None:
             groups = arguments.numbers("smoothing_groups", smoothing_groups, per_face, finite=True)

@@ -63,6 +63,10 @@ class Texture:
             is_pixelated=bool(is_pixelated),
         )
 
+    def with_image(self, image: Any) -> "Texture":
+        """Other pixels, placed and read in the same way."""
+        return Texture(**vars(self) | {"image": image})
+
     @property
     def uv_matrix(self) -> tuple[float, ...]:
         """Scale, rotation and offset as the two rows of an affine map, end to end."""
@@ -75,13 +79,9 @@ class Texture:
 
 
 def _rgba_image(image: Any) -> Array:
-    if hasattr(image, "convert"):  # Pillow's own conversion clips 16-bit and float images
-        is_wide = image.mode.startswith(("I;16", "F"))
-        image = (
-            np.asarray(image) / (1 if image.mode == "F" else 65535)
-            if is_wide
-            else image.convert("RGBA")
-        )
+    if hasattr(image, "convert"):  # Pillow's own conversion spoils 16-bit and float images
+        white = 1 if image.mode == "F" else 65535 if image.mode.startswith("I") else None
+        image = (np.asarray(image) / white).clip(0, 1) if white else image.convert("RGBA")
     shapes = [("H", "W"), *(("H", "W", channels) for channels in (1, 2, 3, 4))]
     pixels = np.atleast_3d(arguments.numbers("image", image, *shapes))
     height, width, channels = pixels.shape
@@ -91,8 +91,19 @@ def _rgba_image(image: Any) -> Array:
         )
     if pixels.dtype != np.uint8:
         pixels = np.rint(arguments.unit_colors(pixels) * 255).astype(np.uint8)
-    if channels < 4:
-        colors = pixels if channels == 3 else pixels[..., [0, 0, 0]]
-        alpha = pixels[..., 1] if channels == 2 else np.full((height, width), 255, np.uint8)
-        pixels = np.dstack([colors, alpha])
-    return arguments.frozen(pixels, np.uint8)
+    if channels == 4 and _cannot_change(pixels):  # a copy may take hundreds of megabytes
+        return pixels
+    rgba = np.full((height, width, 4), 255, np.uint8)
+    rgba[..., :3] = pixels[..., :3] if channels > 2 else pixels[..., :1]
+    if channels in (2, 4):
+        rgba[..., 3] = pixels[..., -1]
+    rgba.flags.writeable = False
+    return rgba
+
+
+def _cannot_change(pixels: Array) -> bool:
+    """Whether it is read-only, in C order, and no view of memory that could be written."""
+    owner: Any = pixels
+    while isinstance(owner, np.ndarray) and not owner.flags.writeable:
+        owner = owner.base
+    return pixels.flags.c_contiguous and (owner is None or isinstance(owner, bytes))

@@ -102,7 +102,7 @@ def test_linear_colors_become_srgb(mesh_of, gltf, image):
     gltf.attributes["COLOR_0"] = gltf.accessor([[55, 0, 255]] * 4, "uint8", normalized=True)
     mesh = mesh_of(gltf)
     assert_allclose([*mesh.materials[0].color, mesh.materials[0].opacity], [0.5, 0, 1, 0.25], 1e-3)
-    assert_allclose(mesh.colors[0], [128 / 255, 0, 1, 1], 1e-3)
+    assert_allclose(mesh.colors[0], [128 / 255, 0, 1], 1e-3)
 
 
 @pytest.mark.parametrize("mode", [None, "MASK", "BLEND"])
@@ -127,7 +127,9 @@ def test_texture_transform(mesh_of, gltf, image):
     # The example in KHR_texture_transform: the image's lower left quarter, turned by 90 degrees.
     transform = {"offset": [0, 1], "rotation": np.pi / 2, "scale": [0.5, 0.5]}
     gltf.paint(image((0, 0, 0, 0)), extensions={"KHR_texture_transform": transform})
-    assert_allclose(mesh_of(gltf).uvs, [[0.5, 0], [0.5, 0.5], [0, 0.5], [0, 0]], atol=1e-7)
+    mesh = mesh_of(gltf)
+    read_at = np.c_[mesh.uvs, [1] * 4] @ np.reshape(mesh.materials[0].texture.uv_matrix, (2, 3)).T
+    assert_allclose(read_at, [[0.5, 0], [0.5, 0.5], [0, 0.5], [0, 0]], atol=1e-7)
 
 
 def test_a_texture_is_never_fetched(mesh_of, gltf):
@@ -140,8 +142,6 @@ def test_a_texture_is_never_fetched(mesh_of, gltf):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"extensionsRequired": ["KHR_draco_mesh_compression"]}, "Draco"),
-        ({"extensionsRequired": ["EXT_meshopt_compression"]}, "meshopt"),
         ({"extensionsRequired": ["ACME_voxels"]}, "ACME_voxels"),
         ({"asset": {"version": "1.0"}}, "glTF 1.0"),
         ({"nodes": [{"mesh": 0, "children": [0]}]}, "own ancestor"),
