@@ -1,0 +1,85 @@
+"""Run a student's code so that an endless loop ends, and what it prints is kept.
+
+Loops are counted, not timed, so a verdict is the same on a slow phone as on a grader's machine.
+"""
+
+import ast
+import importlib.util
+import io
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import ModuleType
+from typing import Any
+
+from ..pipeline import reference
+
+COUNTER = "__count_round__"
+MOST_PRINTED = 2000
+
+
+class EndlessLoop(BaseException):
+    """Not an `Exception`, so that the loop's own `except` lets it through."""
+
+
+class Printout(io.StringIO):
+    """Keeps the start of what is written."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MOST_PRINTED - self.tell()])
+        return len(text)
+
+
+class _CountRounds(ast.NodeTransformer):
+    """Makes every loop and comprehension call the counter once a round."""
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        super().generic_visit(node)
+        if isinstance(node, ast.For | ast.While):
+            node.body.insert(0, ast.Expr(self._count()))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, self._count())
+        return node
+
+    @staticmethod
+    def _count() -> ast.expr:
+        return ast.Call(ast.Name(COUNTER, ast.Load()), [], [])
+
+
+class Runner:
+    """One allowance of rounds, shared by all the code that it has run."""
+
+    def __init__(self) -> None:
+        self._allowed = self._rounds = 0
+
+    def execute(self, text: str, filename: str, namespace: dict[str, Any]) -> None:
+        tree = ast.fix_missing_locations(_CountRounds().visit(ast.parse(text, filename)))
+        namespace[COUNTER] = self._count_round
+        exec(compile(tree, filename, "exec"), namespace)
+
+    @contextmanager
+    def allowing(self, rounds: int, printout: Printout | None = None) -> Iterator[None]:
+        self._allowed, self._rounds = rounds, 0
+        printout = printout or Printout()
+        with redirect_stdout(printout), redirect_stderr(printout):
+            yield
+
+    def _count_round(self) -> bool:
+        self._rounds += 1
+        if self._rounds > self._allowed:
+            raise EndlessLoop(f"It was stopped after {self._allowed:,} rounds. Does it ever end?")
+        return True
+
+
+FAULTS = (Exception, EndlessLoop, SystemExit)
+"""All that a student's code may raise, short of the user's own Ctrl-C."""
+
+
+def textbook(functions: Mapping[str, Callable[..., Any]]) -> ModuleType:
+    """A fresh copy of the textbook renderer, which calls `functions` in place of its own."""
+    spec = reference.__spec__
+    assert spec is not None
+    assert spec.loader is not None
+    book = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(book)
+    vars(book).update(functions)
+    return book
