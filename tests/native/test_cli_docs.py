@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from cli_samples import write_box
+from exercise_solutions import SOLVED
 from rasterlab import cli
 from rasterlab.cli import commands
+from rasterlab.exercises import workfile
 
 MANUAL = (Path(__file__).parents[2] / "docs/cli.md").read_text(encoding="utf-8")
 EXAMPLES = {
@@ -28,6 +30,7 @@ EXAMPLES = {
 def test_examples(tmp_path, name):
     write_box(tmp_path / "model.obj")
     write_box(tmp_path / "models/box.obj")
+    (tmp_path / "work.py").write_text(workfile.write(SOLVED))
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     result = subprocess.run(
         ["sh", "-ec", EXAMPLES[name]],

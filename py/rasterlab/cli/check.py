@@ -10,12 +10,13 @@ from ..formats.errors import printable
 from ..formats.text import decode
 from .messages import describe, say
 from .parsing import UsageError, number
+from .streams import show
 
 SUMMARY = "check a student's exercises (this runs their code, unrestricted)"
 EXAMPLES = """
 rasterlab check work.py
 rasterlab check work.py --only line fill --time-limit 5
-rasterlab check submissions/*.py --json > marks.jsonl
+rasterlab check *.py --json > marks.jsonl
 """
 
 
@@ -55,9 +56,9 @@ def run(options: Namespace) -> int:
             report = {"file": file, "error": describe(error)}
             say(f"error: {report['error']}")
         if options.json:
-            print(json.dumps(report), flush=True)
+            show(json.dumps(report))
         elif "error" not in report:
-            print(_table(report), flush=True)
+            show(_table(report))
         if "error" in report or report["passed"] < report["total"]:
             status = 1
     return status

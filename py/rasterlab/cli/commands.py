@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 
-from . import info, inputs, render, scenes, thumbnails, turntable, views
+from . import check, info, inputs, render, scenes, thumbnails, turntable, views
 from .messages import EXPECTED_ERRORS, describe, say
 from .parsing import Parser, ShowVersion, UsageError
 
@@ -14,6 +14,7 @@ COMMANDS = {
     "views": views,
     "info": info,
     "scenes": scenes,
+    "check": check,
 }
 EXAMPLES = """
 rasterlab render -o cube.ppm
