@@ -11,7 +11,7 @@ from functools import partial
 from ..formats.drafts import Drafts, sweep
 from . import inputs
 from .messages import describe, say, with_progress
-from .options import declare_folders
+from .options import declare_folders, declare_time
 from .outputs import describe_clash
 from .parsing import whole
 from .workers import core_count, map_in_workers
@@ -31,6 +31,7 @@ class Outcome:
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("models", nargs="+", metavar="MODEL", help="files, or folders to search")
     declare_folders(parser)
+    declare_time(parser)
     parser.add_argument(
         "-j", "--jobs", type=whole(1, 60), metavar="N", help="at once (default: cores, up to 8)"
     )

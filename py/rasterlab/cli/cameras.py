@@ -2,12 +2,17 @@
 
 import math
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from .. import Camera, Mesh
+import numpy as np
+
+from ..core.arguments import Array
 from ..scenes.base import SolidScene, Viewpoint
-from ..world.camera import DEFAULT_SIZE
+from ..world.camera import DEFAULT_SIZE, Camera
+from ..world.mesh import Mesh
+from ..world.model import bounding_sphere, bounds_of
+from ..world.scene_graph import SceneGraph
 from .camera_files import read_camera
 from .options import AXES
 from .parsing import UsageError
@@ -28,7 +33,7 @@ def check_view(options: Namespace) -> None:
 
 def settle_camera(options: Namespace) -> None:
     """Replace the name of a camera file with its camera, and fill in the size that is left open."""
-    if options.camera is None:
+    if not isinstance(options.camera, str):
         options.width = options.width or DEFAULT_SIZE[0]
         options.height = options.height or DEFAULT_SIZE[1]
         return
@@ -40,20 +45,26 @@ def settle_camera(options: Namespace) -> None:
         raise UsageError(f"{name}: {error}, in the file or as --width and --height") from None
 
 
-def model_tripod(mesh: Mesh, options: Namespace) -> Tripod:
-    centre = mesh.bounds.mean(axis=0)
-    framing = Camera.framing(mesh, options.width / options.height, fov=options.fov or Viewpoint.fov)
+def model_tripod(poses: Iterable[SceneGraph], options: Namespace) -> Tripod:
+    """One that keeps all the poses in view."""
+    boxes, spheres = zip(*((bounds_of(pose), bounding_sphere(pose)) for pose in poses), strict=True)
+    bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
+    centre = bounds.mean(axis=0)
+    radius = max(math.dist(middle, centre) + reach for middle, reach in spheres)
+    diameter = Mesh([centre - (radius, 0, 0), centre + (radius, 0, 0)])
+    aspect, fov = options.width / options.height, options.fov or Viewpoint.fov
+    framing = Camera.framing(diameter, aspect, fov=fov)
     start = Viewpoint(tuple(centre), math.dist(framing.eye, centre))
     if options.radiosity and options.azimuth is None and options.elevation is None:
-        start = _into_room(mesh, replace(start, fov=options.fov or start.fov), options)
+        start = _into_room(bounds, replace(start, fov=options.fov or start.fov), options)
     return _tripod(start, options)
 
 
-def _into_room(mesh: Mesh, start: Viewpoint, options: Namespace) -> Viewpoint:
+def _into_room(bounds: Array, start: Viewpoint, options: Namespace) -> Viewpoint:
     """Straight in through the front, from where that nearly fills the picture."""
     level = replace(start, azimuth=0, elevation=0)
     turn = level.camera(1, up=AXES[options.up or "y"]).view[:3, :3]
-    width, height, depth = abs(turn @ (mesh.bounds[1] - mesh.bounds[0]))
+    width, height, depth = abs(turn @ (bounds[1] - bounds[0]))
     half_height = 1.1 * max(height, width * options.height / options.width) / 2
     return replace(level, distance=depth / 2 + half_height / math.tan(math.radians(level.fov / 2)))
 

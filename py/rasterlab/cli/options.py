@@ -34,6 +34,12 @@ def declare_folders(parser: ArgumentParser) -> None:
     )
 
 
+def declare_time(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("time").add_argument
+    add("--time", type=number(0, 3600), metavar="SECONDS", help="into an animation or a scene")
+    add("--animation", metavar="NAME", help="or its number, or none (default: the first)")
+
+
 def declare_subject(parser: ArgumentParser) -> None:
     """A model, or else a scene."""
     parser.add_argument(
@@ -44,15 +50,9 @@ def declare_subject(parser: ArgumentParser) -> None:
         "standard input; without one, a cube is drawn",
     )
     declare_folders(parser)
+    declare_time(parser)
     add = parser.add_argument_group("scenes").add_argument
     add("--scene", metavar="NAME", help="draw a simulation; 'rasterlab scenes' lists them")
-    add(
-        "--time",
-        type=number(0, 3600),
-        default=0.0,
-        metavar="SECONDS",
-        help="run it this long first",
-    )
     add("--seed", type=whole(0, 2**32 - 1), default=0, metavar="N", help="for its random choices")
     add(
         "--set",
@@ -74,7 +74,12 @@ def declare_view(parser: ArgumentParser, *, is_placeable: bool = False) -> None:
     declare_lens(view)
     if is_placeable:
         add("--eye", type=FINITE, nargs=3, metavar=tuple("XYZ"), help="where the camera stands")
-        add("--camera", metavar="JSON", help="a file with OpenCV's K, and R and t or a pose")
+        add(
+            "--camera",
+            type=lambda text: int(text) if text.isdecimal() else text,
+            metavar="JSON|N",
+            help="a file with OpenCV's K, and R and t or a pose; or the number of one in the model",
+        )
     else:
         parser.set_defaults(eye=None, camera=None)
 

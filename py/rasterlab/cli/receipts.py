@@ -36,7 +36,8 @@ def receipt_for(
     def relative(path: str) -> str:
         return os.path.relpath(os.path.realpath(path), os.path.realpath(folder))
 
-    settings = {name: value for name, value in vars(options).items() if name not in _WITHOUT_EFFECT}
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    settings = {name: value for name, value in given.items() if name not in _WITHOUT_EFFECT}
     files = filter(os.path.isfile, [model, *companions, options.shader or ""])
     statuses = {relative(path): os.stat(path) for path in files}
     stamps = {path: [status.st_size, status.st_mtime_ns] for path, status in statuses.items()}

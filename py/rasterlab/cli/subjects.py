@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import Camera, Frame, Mesh, Shader, load, render
+import numpy as np
+
+from .. import Camera, Frame, SceneGraph, SceneNode, Shader, render
 from ..core.arguments import Array
 from ..core.limits import MAX_IMAGE_PIXELS
 from ..formats.source import read_file
@@ -13,22 +15,24 @@ from ..formats.text import decode
 from ..scenes import SCENES, create
 from ..scenes.base import Scene, SolidScene
 from ..scenes.still import render_scene
+from ..world.model import bounds_of
 from .cameras import Tripod, check_view, model_tripod, scene_tripod
+from .models import Playback, open_playback
 from .options import AXES, MODES
-from .outputs import PIPE
 from .parsing import UsageError
 from .scenes import apply_setting
-from .streams import standard_input
 
 _PASSED_AS_GIVEN = (
     *("samples", "background", "line_color", "shadows", "ground"),
     *("textures", "filter", "cull", "point_size"),
 )
+_POSES_FRAMED = 24
+"""The camera is fitted around this many moments of an animation."""
 
 
 @dataclass
 class Subject:
-    content: Mesh | Scene
+    content: Playback | Scene
     tripod: Tripod | None
     """None for a flat scene."""
     arguments: dict[str, Any]
@@ -37,8 +41,8 @@ class Subject:
 
     @property
     def bounds(self) -> Array:
-        assert isinstance(self.content, Mesh)
-        return self.content.bounds
+        assert isinstance(self.content, Playback)
+        return bounds_of(self.content.at(self.time))
 
     def picture(self, turn: float = 0) -> Frame | Array:
         """The subject now, with the camera moved `turn` degrees around it."""
@@ -52,7 +56,7 @@ class Subject:
             arguments["uniforms"] = {"time": self.time, **own.get("uniforms", {})}
         if isinstance(self.content, Scene):
             return render_scene(self.content, **arguments)
-        return render(self.content, **arguments)
+        return render(self.content.at(self.time), **arguments)
 
     def run_for(self, seconds: float) -> None:
         self.time += seconds
@@ -60,28 +64,31 @@ class Subject:
             self.content.run_for(seconds)
 
 
-def open_subject(options: Namespace) -> Subject:
-    """The model if one is named, or else the scene."""
+def open_subject(options: Namespace, seconds: float = 0) -> Subject:
+    """The model if one is named, or else the scene, which is to run for this long."""
     if options.scene or options.model is None:
         return _open_scene(options.scene or "cube", options)
     if options.settings:
         raise UsageError("--set changes a scene's controls, so it needs --scene")
-    return open_model(options.model, options)
+    return open_model(options.model, options, seconds)
 
 
-def open_model(name: str, options: Namespace) -> Subject:
-    arguments = render_arguments(options)
-    mesh = load_model(name, options.folders)
+def open_model(name: str, options: Namespace, seconds: float = 0) -> Subject:
+    arguments, start = render_arguments(options), options.time or 0
+    playback, camera = open_playback(name, options, is_playing=seconds > 0)
     if options.radiosity:
         from ..radiosity import solve
 
-        mesh = solve(mesh)
+        solved = [SceneNode(mesh=solve(model.mesh)) for model in playback.scene[:1]]
+        playback = Playback(SceneGraph(solved))
         arguments.setdefault("shading", "unlit")
-    return Subject(mesh, model_tripod(mesh, options), arguments, options.time)
-
-
-def load_model(name: str, folders: list[str]) -> Mesh:
-    return load(standard_input() if name == PIPE else name, folders=folders)
+    if camera:
+        return Subject(playback, lambda turn: camera, arguments, start)
+    times = [start]
+    if playback.animation:
+        span = min(seconds, playback.animation.duration)
+        times = np.linspace(start, start + span, _POSES_FRAMED).tolist()
+    return Subject(playback, model_tripod(map(playback.at, times), options), arguments, start)
 
 
 def _open_scene(name: str, options: Namespace) -> Subject:
@@ -89,6 +96,8 @@ def _open_scene(name: str, options: Namespace) -> Subject:
         raise UsageError(f"--scene: wanted one of {', '.join(SCENES)}, got {name!r}")
     if options.radiosity:
         raise UsageError("--radiosity lights a model, so name one and no scene")
+    if options.animation is not None or isinstance(options.camera, int):
+        raise UsageError("only a model has animations and cameras to choose from")
     arguments = render_arguments(options)
     scene = create(name, options.seed)
     for setting in options.settings:
@@ -99,9 +108,9 @@ def _open_scene(name: str, options: Namespace) -> Subject:
             reads = " or ".join(scene.file_types) or "no"
             raise UsageError(f"{path}: the scene {name} reads {reads} files")
         scene.open_text(decode(read_file(path)), path.name)
-    scene.run_for(options.time)
+    scene.run_for(options.time or 0)
     tripod = scene_tripod(scene, options) if isinstance(scene, SolidScene) else None
-    return Subject(scene, tripod, arguments, options.time)
+    return Subject(scene, tripod, arguments, options.time or 0)
 
 
 def render_arguments(options: Namespace) -> dict[str, Any]:

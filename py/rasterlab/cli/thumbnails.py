@@ -26,7 +26,6 @@ def declare(parser: ArgumentParser) -> None:
     add("--format", choices=IMAGE_ENDINGS, default="png", help="(default %(default)s)")
     declare_view(parser)
     declare_picture(parser, 256, 256)
-    parser.set_defaults(time=0.0)
 
 
 def run(options: Namespace) -> int:

@@ -71,7 +71,7 @@ def _write_animation(path: str, options: Namespace) -> None:
         check_animation(format, options.fps, options.width, options.height, options.frames)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    subject = open_subject(options)
+    subject = open_subject(options, options.frames / options.fps)
     outputs.check_writable([path])
     outputs.deliver({path: encode_animation(_pictures(subject, options), format, options.fps)})
 
@@ -87,7 +87,7 @@ def _write_numbered(pattern: str, options: Namespace) -> None:
         os.path.join(folder, f"{name[: place.start()]}{frame:0{digits}d}{name[place.end() :]}")
         for frame in range(options.frames + 1)
     )
-    subject = open_subject(options)
+    subject = open_subject(options, options.frames / options.fps)
     os.makedirs(folder or ".", exist_ok=True)
     outputs.check_writable(paths)
     is_replacing = any(map(os.path.lexists, paths))

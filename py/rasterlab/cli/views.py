@@ -63,7 +63,7 @@ def declare(parser: ArgumentParser) -> None:
     declare_lens(view)
     declare_picture(parser, 512, 512)
     unplaced = dict.fromkeys(("azimuth", "elevation", "target", "projection", "eye", "camera"))
-    parser.set_defaults(time=0.0, fov=45.0, background="transparent", ground=False, **unplaced)
+    parser.set_defaults(fov=45.0, background="transparent", ground=False, **unplaced)
 
 
 def run(options: Namespace) -> int:

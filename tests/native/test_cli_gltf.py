@@ -1,0 +1,102 @@
+"""A file's own animations, cameras and lights, from the command line."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from cli_samples import pixels, run
+from format_samples import SQUARE, Gltf
+
+SMALL = "--width 40 --height 40"
+
+
+@pytest.fixture(autouse=True)
+def _beside_a_moving_square(tmp_path, monkeypatch):
+    """It rests at z = -1. In 2 s "near" takes it from z = 0 to 2, and "slide" from x = 0 to 8."""
+    gltf = Gltf()
+    times = gltf.accessor([[0], [2]], min=[0], max=[2])
+    gltf.json["animations"] = [
+        {
+            "name": name,
+            "samplers": [{"input": times, "output": gltf.accessor([(0, 0, 0), end])}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+        }
+        for name, end in {"near": (0, 0, 2), "slide": (8, 0, 0)}.items()
+    ]
+    gltf.primitive["material"] = 0
+    lamp = {"type": "directional", "color": [1, 0, 0], "intensity": 3}
+    gltf.json.update(
+        materials=[{"pbrMetallicRoughness": {"metallicFactor": 0}}],
+        cameras=[{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.1}}],
+        extensions={"KHR_lights_punctual": {"lights": [lamp]}},
+        nodes=[
+            {"name": "square", "mesh": 0, "translation": [0, 0, -1]},
+            {"name": "front", "camera": 0, "translation": [0.5, 0.5, 5]},
+            {"extensions": {"KHR_lights_punctual": {"light": 0}}},
+        ],
+        scenes=[{"nodes": [0, 1, 2]}],
+    )
+    monkeypatch.chdir(tmp_path)
+    Path("m.glb").write_bytes(gltf.glb())
+
+
+@pytest.mark.parametrize(
+    ("options", "depth"),
+    [
+        ("", 6),
+        ("--time 0", 5),
+        ("--time 0.5", 4.5),
+        ("--time 2", 3),
+        ("--time 2.5 --animation near", 4.5),
+        ("--time 0.05 --animation 1", 5),
+        ("--time 1 --animation none", 6),
+    ],
+)
+def test_the_files_camera_sees_the_pose_at_a_time(options, depth):
+    assert run(f"render m.glb --camera 0 --depth d.npy {SMALL} {options}") == 0
+    assert np.load("d.npy")[20, 20] == pytest.approx(depth)
+
+
+def test_a_turntable_plays_and_keeps_all_the_movement_in_view():
+    view = "--elevation 80 --background transparent --no-cull --width 80 --height 80"
+    assert run(f"turntable m.glb -o f/ --animation slide --frames 4 --fps 2 {view}") == 0
+    masks = [pixels(path)[..., 3] > 0 for path in sorted(Path("f").iterdir())]
+    assert not any(mask[[0, -1]].any() or mask[:, [0, -1]].any() for mask in masks)
+    from_middle = [np.linalg.norm(np.argwhere(mask).mean(axis=0) - 39.5) for mask in masks]
+    assert_allclose(np.divide(from_middle, from_middle[0]), [1, 0.5, 0, 0.5], atol=0.15)
+
+
+def test_views_centre_the_pose_that_they_show():
+    assert run(f"views m.glb -o set --count 1 --time 1 --animation slide --no-cull {SMALL}") == 0
+    to_world = np.array(json.loads(Path("set/transforms.json").read_text())["model_to_world"])
+    middle = (np.min(SQUARE, axis=0) + np.max(SQUARE, axis=0)) / 2 + (4, 0, 0)
+    assert_allclose(to_world @ (*middle, 1), (0, 0, 0, 1), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("options", "mentions"),
+    [
+        ("m.glb --animation run", "it has 0 'near', 1 'slide'"),
+        ("m.glb --camera 1", "from 0 to 0"),
+        ("m.glb --camera 0 --fov 30", "give one"),
+        ("--scene cube --camera 0", "only a model"),
+    ],
+)
+def test_what_the_file_lacks_is_named(capsys, options, mentions):
+    assert run(f"render -o out.png {options}") == 2
+    assert mentions in capsys.readouterr().err
+
+
+def test_info_lists_parts_cameras_lights_and_animations(capsys):
+    assert run("info m.glb --json") == 0
+    facts = json.loads(capsys.readouterr().out)
+    (part,), (camera,), (light,) = facts["parts"], facts["cameras"], facts["lights"]
+    assert (part["name"], part["triangles"], facts["warnings"]) == ("square", 2, [])
+    assert (camera["name"], camera["pose"][2][3]) == ("front", 5)
+    assert (light["type"], light["color"]) == ("directional", "#ff0000")
+    assert facts["animations"] == [{"name": name, "duration": 2} for name in ("near", "slide")]
+    assert run("info m.glb") == 0
+    assert "animation 1 slide: 2 s\n" in capsys.readouterr().out
