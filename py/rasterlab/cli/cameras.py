@@ -51,7 +51,7 @@ def model_tripod(poses: Iterable[SceneGraph], options: Namespace) -> Tripod:
     bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
     centre = bounds.mean(axis=0)
     radius = max(math.dist(middle, centre) + reach for middle, reach in spheres)
-    diameter = Mesh([centre - (radius, 0, 0), centre + (radius, 0, 0)])
+    diameter = Mesh(centre + np.outer((-radius, radius), (1, 0, 0)))
     aspect, fov = options.width / options.height, options.fov or Viewpoint.fov
     framing = Camera.framing(diameter, aspect, fov=fov)
     start = Viewpoint(tuple(centre), math.dist(framing.eye, centre))
