@@ -7,6 +7,7 @@ import { cached, PYTHON, ROOT, run } from "./project.js";
 
 const RECIPE = [
   "py",
+  "assets/scenes",
   "assets/shaders",
   "scripts/guide.py",
   "web/teaching/demonstrations.json",

@@ -1,4 +1,4 @@
-"""`guide.py FOLDER` writes the guide's pictures, and the shader editor's examples and inputs."""
+"""`guide.py FOLDER` writes the guide's pictures, and the editors' examples and inputs."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from rasterlab.playground.teaching.live_shader import INPUTS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ("starter", "toon", "normals", "checker", "rim_light", "waves", "marble")
+STARTERS = ("solar_system", "fountain", "plot", "ray_tracer")
 SCREEN = (640, 440)
 
 
@@ -19,9 +20,13 @@ def read(file: str) -> str:
     return (ROOT / file).read_text("utf-8")
 
 
+def titled(folder: str, names: tuple[str, ...]) -> dict[str, str]:
+    return {n.replace("_", " ").capitalize(): read(f"assets/{folder}/{n}.py") for n in names}
+
+
 def main(folder: Path) -> None:
-    examples = {e.replace("_", " ").capitalize(): read(f"assets/shaders/{e}.py") for e in EXAMPLES}
-    (folder / "shaders.json").write_text(json.dumps({"examples": examples, "inputs": INPUTS}))
+    examples = {"examples": titled("shaders", EXAMPLES), "scenes": titled("scenes", STARTERS)}
+    (folder / "shaders.json").write_text(json.dumps(examples | {"inputs": INPUTS}))
 
     demonstrations = json.loads(read("web/teaching/demonstrations.json"))
     session = Session()

@@ -3,7 +3,11 @@ declare const BUILD: {
   // The page:
   worker: string;
   report: import("./playground.js").Report;
-  teaching: { examples: Record<string, string>; inputs: Record<string, Record<string, string>> };
+  teaching: {
+    examples: Record<string, string>;
+    scenes: Record<string, string>;
+    inputs: Record<string, Record<string, string>>;
+  };
   // The worker, with URLs relative to its own:
   pyodide: string;
   wheels: Record<string, string>;

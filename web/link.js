@@ -3,7 +3,7 @@
 /** @typedef {import("./playground.js").State} State */
 
 const VERSION = 1;
-const MOST_BYTES = 2 ** 20;
+export const MOST_BYTES = 2 ** 20;
 
 /** @param {State} state */
 export async function fragmentOf(state) {

@@ -1,14 +1,21 @@
 // Puts the page together.
 import { byId, download } from "./dom.js";
+import { setUpDrawings } from "./drawings.js";
+import { isEmbedded, waitForStart } from "./embed.js";
 import { setUpFiles } from "./files.js";
+import { migrate } from "./migration.js";
 import { dismiss } from "./notices.js";
 import { Panel } from "./panel.js";
 import { Playground } from "./playground.js";
+import { setUpPresenter } from "./presenter.js";
 import { setUpReadouts } from "./readouts.js";
 import { Screen } from "./screen.js";
 import { setUpSharing } from "./sharing.js";
 import { setUpTabs } from "./tabs.js";
 import { setUpTeaching } from "./teaching/index.js";
+
+if (isEmbedded) await waitForStart();
+else migrate();
 
 const playground = new Playground();
 const canvas = byId("view");
@@ -20,22 +27,34 @@ setUpTabs(playground);
 setUpReadouts(playground);
 setUpFiles(playground);
 setUpTeaching(playground);
+setUpDrawings(playground);
+setUpPresenter();
 
 byId("simulation").addEventListener("change", () => dismiss("load", "warning", "link"));
 byId("reset").onclick = () => playground.attempt("reset_view");
 
 /** The control that each key works, while the picture has the focus. @type {Record<string, string>} */
-const SHORTCUTS = { " ": "play", r: "reset", f: "setting-fly", l: "setting-wireframe" };
+const SHORTCUTS = {
+  " ": "play",
+  r: "reset",
+  f: "setting-fly",
+  l: "setting-wireframe",
+  p: "present",
+  "ctrl z": "scene-undo",
+  "ctrl y": "scene-redo",
+  "ctrl shift z": "scene-redo",
+};
 canvas.onkeydown = (/** @type {KeyboardEvent} */ event) => {
-  const id = SHORTCUTS[event.key.toLowerCase()];
-  if (!id || event.ctrlKey || event.metaKey || event.altKey) return;
+  const held = event.ctrlKey || event.metaKey ? (event.shiftKey ? "ctrl shift " : "ctrl ") : "";
+  const id = SHORTCUTS[held + event.key.toLowerCase()];
+  if (!id || event.altKey) return;
   event.preventDefault();
   if (!event.repeat) byId(id)?.click();
 };
 
 // Once the page is alive, so that storing the site doesn't compete with starting it.
 const storeForOffline = () => navigator.serviceWorker?.register("offline.js").catch(console.warn);
-playground.on("frame", storeForOffline, { once: true });
+if (!isEmbedded) playground.on("frame", storeForOffline, { once: true });
 
 await setUpSharing(playground);
 const screen = new Screen(canvas, playground);

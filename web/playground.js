@@ -9,6 +9,9 @@ import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
  * @property {Record<string, any>} [settings] Those that the user chose.
  * @property {Record<string, any>} [values] Of the scene's own controls.
  * @property {Record<string, any>} [camera]
+ * @property {Record<string, any>} [lesson] See `Teaching.saved`.
+ * @property {Record<string, any>} [life] See `Life.saved`.
+ * @property {string} [tab] The open one. Python ignores it.
  * @property {Record<string, any>} [extras] For other parts of the page; Python never sees them.
  *
  * @typedef {object} Report See `Session.report`.
@@ -19,6 +22,7 @@ import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
  * @property {boolean} isStale
  * @property {boolean} isRough
  * @property {import("./panel.js").Layout} [layout]
+ * @property {import("./teaching/code-pane.js").Verdict} [ownScene]
  *
  * @typedef {object} Picture See `Session.picture`.
  * @property {number} width
@@ -36,7 +40,8 @@ import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
  * @property {import("./panel.js").Layout} layout The scene or its controls have changed.
  * @property {Picture} frame A new picture is on the canvas.
  * @property {{x: number, y: number, u: number, v: number}} click On the picture: its pixel, and 0 to 1.
- * @property {{source: "link" | "reload"}} restore `extras` has been replaced.
+ * @property {{source: "link" | "reload", extras: Record<string, any>}} restore `extras` has been
+ *   replaced with these.
  * @property {{cause: RestartCause}} restart A new worker has the scene, and has not drawn yet.
  * @property {{tab: string}} tab
  */
@@ -84,7 +89,7 @@ export class Playground {
 
   /** @returns {State} */
   get state() {
-    return { ...this.report.state, extras: this.extras };
+    return { ...this.report.state, tab: document.body.dataset.tab, extras: this.extras };
   }
 
   /**

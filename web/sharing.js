@@ -1,25 +1,19 @@
 // Where a visit starts from: a link, the view before a reload, or the default scene.
 import { byId } from "./dom.js";
+import { embedCode, isEmbedded } from "./embed.js";
 import { Interrupted } from "./engine.js";
-import { fragmentOf, stateIn } from "./link.js";
+import { fragmentOf, MOST_BYTES, stateIn } from "./link.js";
 import { dismiss, notify } from "./notices.js";
+import { recall, remember } from "./tab-memory.js";
+import { showTab } from "./tabs.js";
 
 /** @typedef {import("./playground.js").Playground} Playground */
 
-const STORAGE_KEY = `rasterlab ${location.pathname}`;
+/** The fragment that this view came from, or was last shared as. */
+let currentLink = "";
 
 /** Whether the fragment is meant as a share link, and not as a place on the page. */
 const hasLink = () => location.hash.length > 1 && !byId(location.hash.slice(1));
-
-/** Browsers that block storage throw on the first touch. Then a reload just starts afresh.
- * @template Result @param {(storage: Storage) => Result} use */
-export function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 /** @param {import("./playground.js").State} state */
 function withoutUnwantedMotion(state) {
@@ -31,17 +25,25 @@ function withoutUnwantedMotion(state) {
  * @param {"link" | "reload"} source */
 async function adopt(playground, state, source) {
   await playground.restore(source === "link" ? withoutUnwantedMotion(state) : state);
-  playground.extras = { ...state.extras };
-  playground.emit("restore", { source });
+  showTab(state.tab ?? (state.settings?.slow_motion ? "pipeline" : "scene"));
+  playground.extras = { ...state.extras, poster: undefined };
+  playground.emit("restore", { source, extras: { ...state.extras } });
 }
 
 /** @param {Playground} playground */
 const showDefault = (playground) =>
   playground.attempt("restore", withoutUnwantedMotion(BUILD.report.state));
 
+/** Going Back to this entry of the history must not undo what was done since.
+ * @param {string} fragment */
+function markAsCurrent(fragment) {
+  history.replaceState({ isSeen: true }, "", (currentLink = fragment));
+}
+
 /** @param {Playground} playground */
 async function followLink(playground) {
-  dismiss("link");
+  dismiss("link", "warning");
+  markAsCurrent(location.hash);
   try {
     await adopt(playground, await stateIn(location.hash), "link");
   } catch (error) {
@@ -52,35 +54,68 @@ async function followLink(playground) {
   }
 }
 
+/** Only a running board needs Python, so other views can be shared while it is stuck.
+ * @param {Playground} playground */
+async function stateToShare(playground) {
+  dismiss("warning");
+  const asItRuns = playground.state.life && (await playground.attempt("shared"));
+  const state = { ...playground.state, ...asItRuns };
+  if (new Blob([JSON.stringify(state)]).size < MOST_BYTES) return state;
+  notify("link", "error", "A link can't hold this much code. Use Save as .py to pass it on.");
+}
+
+/** @param {string} text Gives whether the browser allowed it. */
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** @param {Playground} playground */
 async function share(playground) {
-  history.replaceState(null, "", await fragmentOf(playground.state));
-  try {
-    await navigator.clipboard.writeText(location.href);
-    notify("link", "news", "A link to this view is on your clipboard.");
-  } catch {
-    notify("link", "news", "A link to this view is in the address bar.");
-  }
+  const state = await stateToShare(playground);
+  if (!state) return;
+  markAsCurrent(await fragmentOf(state));
+  const place = (await copy(location.href)) ? "on your clipboard" : "in the address bar";
+  const embed = { label: "Copy embed code", act: () => shareEmbedded(playground) };
+  notify("link", "news", `A link to this view is ${place}.`, embed);
+}
+
+/** @param {Playground} playground */
+async function shareEmbedded(playground) {
+  const state = await stateToShare(playground);
+  if (!state) return;
+  const code = await embedCode(state, playground.layout.scenes[state.scene]);
+  if (await copy(code)) notify("link", "news", "The HTML for an iframe is on your clipboard.");
+  else prompt("Copy this HTML into your page:", code);
 }
 
 /** Resolves when Python has the first view. @param {Playground} playground */
 export async function setUpSharing(playground) {
   byId("share").onclick = () => share(playground);
-  addEventListener("hashchange", () => hasLink() && followLink(playground));
+  byId("embed").onclick = () => shareEmbedded(playground);
+  addEventListener("hashchange", () => {
+    const isReturn = history.state?.isSeen && location.hash === currentLink;
+    if (hasLink() && !isReturn) followLink(playground);
+  });
 
-  const left = withStorage((storage) => JSON.parse(storage.getItem(STORAGE_KEY) ?? "null"));
+  // The frames of one page share their memory, so a frame always starts from its link.
+  const left = isEmbedded ? undefined : recall("view");
   const [navigation] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
   if (left && navigation?.type !== "navigate" && left.fragment === location.hash) {
+    markAsCurrent(location.href);
+    currentLink = left.link;
     await adopt(playground, left.state, "reload").catch(() => showDefault(playground));
   } else if (hasLink()) await followLink(playground);
   else await showDefault(playground);
 
   // If Python never started, what was stored is still the user's latest view.
   if (!playground.hasStarted) return;
-  const remember = () => {
-    const view = JSON.stringify({ fragment: location.hash, state: playground.state });
-    withStorage((storage) => storage.setItem(STORAGE_KEY, view));
-  };
-  addEventListener("pagehide", remember);
-  document.addEventListener("visibilitychange", remember);
+  const rememberView = () =>
+    remember("view", { fragment: location.hash, link: currentLink, state: playground.state });
+  addEventListener("pagehide", rememberView);
+  document.addEventListener("visibilitychange", rememberView);
 }

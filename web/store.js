@@ -77,7 +77,8 @@ export function remove(work) {
   flush();
   const undo = () => {
     dismiss("removed");
-    save(work);
+    unsaved.set(work.id, work);
+    flush();
   };
   notify("removed", "warning", `“${work.name}” is deleted.`, { label: "Undo", act: undo });
 }

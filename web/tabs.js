@@ -3,8 +3,11 @@ import { byId } from "./dom.js";
 
 const tabs = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]")]);
 
-/** @param {string} name */
-export const showTab = (name) => byId(`tab-${name}`).click();
+/** A name that no tab has is ignored. @param {string} name */
+export const showTab = (name) =>
+  tabs()
+    .find((tab) => tab.id === `tab-${name}`)
+    ?.click();
 
 /** @param {import("./playground.js").Playground} playground */
 export function setUpTabs(playground) {

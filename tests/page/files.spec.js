@@ -73,7 +73,7 @@ test("a dropped folder opens", async ({ app }, testInfo) => {
 test("texels arrive as stored, also where they are transparent", async ({ app }) => {
   await app.drop({ "card.obj": OBJ, "card.mtl": MTL, "ink.png": png([...INK, 2]) });
   const texel = await app.inPython(
-    "session.shot.models[0].mesh.materials[0].texture.image[0, 0].tolist()",
+    "session.job.models[0].mesh.materials[0].texture.image[0, 0].tolist()",
   );
   expect(texel).toEqual([...INK, 2]);
 });

@@ -48,9 +48,9 @@ test("the controls of a scene that was left are freed", async ({ app }) => {
 
 test("on a slow device the resolution drops in motion and returns at rest", async ({ app }) => {
   const { width } = await app.picture();
-  const slowly = "__import__('time').sleep(shot.width * shot.height / 3e6)";
+  const slowly = "__import__('time').sleep(job.width * job.height / 3e6)";
   await app.inPython(
-    `setattr(session, "draw", lambda shot: ${slowly} or type(session).draw(session, shot))`,
+    `setattr(session, "draw", lambda job: ${slowly} or type(session).draw(session, job))`,
   );
   await app.button("Play").click();
   await expect.poll(async () => (await app.picture()).width).toBeLessThan(width);
@@ -73,7 +73,7 @@ for (const [name, { code, message }] of Object.entries(BREAKAGES)) {
     await app.page.evaluate(() => (window.playground.extras.note = "kept"));
     const before = await app.drag(30, 10);
     const broken = app.worker;
-    await app.inPython(`setattr(session, "draw", lambda shot: ${code})`);
+    await app.inPython(`setattr(session, "draw", lambda job: ${code})`);
     await app.page.evaluate(() => window.playground.call("redraw"));
     await expect(app.page.getByRole("alert")).toContainText(message);
     await expect.poll(() => app.worker !== broken).toBe(true);
@@ -89,7 +89,7 @@ for (const [name, { code, message }] of Object.entries(BREAKAGES)) {
 test("Stop before a model's first frame keeps that model", async ({ app }) => {
   await app.show("model", { wireframe: true });
   const broken = app.worker;
-  await app.inPython(`setattr(session, "draw", lambda shot: ${ENDLESS_LOOP})`);
+  await app.inPython(`setattr(session, "draw", lambda job: ${ENDLESS_LOOP})`);
   await app.give(OWN_MODEL);
   await app.button("Stop").click();
   await expect.poll(() => app.worker !== broken).toBe(true);

@@ -86,5 +86,5 @@ test("version 1 records open, others are left alone, and Delete has Undo", async
   await page.evaluate(() => window.store.remove(window.store.workWithId("1")));
   expect(await texts(page)).toEqual(["first"]);
   await page.getByRole("button", { name: "Undo" }).click();
-  expect(await texts(page)).toEqual(["a", "first"]);
+  expect(await texts(page)).toEqual(["first", "a"]);
 });

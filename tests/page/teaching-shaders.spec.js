@@ -38,7 +38,7 @@ test("examples are fused, typing applies, and a fault leaves the last good shade
   await expect(status(app)).toContainText("Line 3: TimeoutError");
   expect(await app.pixel(0.5, 0.5)).toEqual(RED);
 
-  await code(app).fill(painting("0, np.sort(f.depth)[0], 0"));
+  await code(app).fill(painting("0, 1 + np.random.random(len(f.x)), 0"));
   await middle(app).toEqual(GREEN);
   await expect(status(app)).toContainText(/Line 2.*plain numpy/);
   await app.control("Use this shader").uncheck();
@@ -82,7 +82,7 @@ test("neither a stuck shader nor a reload loses the text or the settings", async
 }) => {
   const { page } = app;
   await app.open(STORED_LINK);
-  await expect(page.locator("#consent")).toContainText("came in a link");
+  await expect(page.locator("#pane-shader .consent")).toContainText("came in a link");
   await page.reload();
   await app.running();
   await expect(code(app)).toContainText("0, 1, 0");
@@ -94,7 +94,7 @@ test("neither a stuck shader nor a reload loses the text or the settings", async
   // This loop is inside the interpreter, where Python itself can't stop it.
   await code(app).fill(painting("any(iter(int, 1))"));
   await app.button("Stop").click();
-  await expect(page.locator("#consent")).toContainText("Python was stopped");
+  await expect(page.locator("#pane-shader .consent")).toContainText("Python was stopped");
   for (const isReloaded of [false, true]) {
     if (isReloaded) await page.reload();
     await app.running();

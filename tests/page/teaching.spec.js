@@ -6,6 +6,7 @@ import { ROOT } from "../../scripts/project.js";
 import DEMONSTRATIONS from "../../web/teaching/demonstrations.json" with { type: "json" };
 import { expect, test } from "./fixtures.js";
 
+const WHOLLY = { ratio: 0.95 };
 const hex = (bytes) => `#${Buffer.from(bytes).toString("hex")}`;
 const figure = (app, list, name) =>
   app.page.locator(`${list} div`, { has: app.page.getByText(name, { exact: true }) }).locator("dd");
@@ -103,13 +104,16 @@ test("each part of the guide quotes the source, and its button sets the page", a
     expect(excerpt).toContain(`def ${name}(`);
     expect(source.replace(/\s+/g, " ")).toContain(excerpt.replace(/\s+/g, " "));
     const button = part.locator("[data-show]");
-    const { state, tab, inspect } = DEMONSTRATIONS[await button.getAttribute("data-show")];
+    const { state, tab, inspect, table, reveal } = DEMONSTRATIONS[await button.getAttribute("data-show")];
     await button.click();
     await expect.poll(() => app.state()).toMatchObject(state);
     await expect(app.page.locator(`#pane-${tab}`)).toBeVisible();
     await expect(app.canvas).toBeInViewport();
     if (inspect) await expect(app.page.locator("#pixel-summary")).toContainText("Triangle");
+    if (table) await expect(app.page.getByRole("table", { name: table })).toBeInViewport(WHOLLY);
+    if (reveal) await expect(app.page.locator(`#${reveal}`)).toBeInViewport(WHOLLY);
     await app.page.getByRole("button", { name: "Read on" }).click();
+    await expect(app.control("Fused")).toBeChecked();
     await expect(button).toBeInViewport();
   }
   expect(() => definition("matrices.py", "gone")).toThrow("no longer defines");

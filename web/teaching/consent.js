@@ -9,7 +9,7 @@ const POWERS =
 const REASONS = {
   link: `This code came in a link, and has not run. ${POWERS}`,
   file: `This code came in a file, and has not run. ${POWERS}`,
-  stored: `This code came in a link or a file, and has not run. ${POWERS}`,
+  stored: `This code has not run here, and may have come in a link or a file. ${POWERS}`,
   hang: "Python was stopped while it had this code. Fix it, then run it again.",
   reload: "This code was not running when the page was reloaded. Run it when it is ready.",
 };

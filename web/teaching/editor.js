@@ -1,4 +1,4 @@
-// CodeMirror, set up for shaders. This module is downloaded when the Shader tab first opens.
+// CodeMirror, set up for Python. This module is downloaded when an editor first comes into view.
 import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
@@ -70,7 +70,7 @@ export class Editor {
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
   }
 
-  /** @param {import("./shaders.js").Remark[]} remarks */
+  /** @param {import("./code-pane.js").Remark[]} remarks */
   mark(remarks) {
     const { state } = this.#view;
     const diagnostics = remarks.flatMap(({ line, message, severity }) => {

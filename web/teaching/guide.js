@@ -9,6 +9,8 @@ import DEMONSTRATIONS from "./demonstrations.json" with { type: "json" };
  * @property {import("../playground.js").State} state
  * @property {string} tab
  * @property {number[]} [inspect] A place in the picture, from 0 to 1.
+ * @property {string} [table] The title of the inspector's table that the text speaks of.
+ * @property {string} [reveal] The id of the element that the text speaks of.
  * @property {string} [shader] The name of an example.
  */
 
@@ -62,24 +64,41 @@ function setUpTriangle(playground) {
 
 /**
  * @param {import("./index.js").Playground} playground
- * @param {(u: number, v: number) => Promise<void>} inspect
- * @param {import("./shaders.js").Shaders} shaders
+ * @param {(u: number, v: number, table?: string) => Promise<void>} inspect
+ * @param {import("./code-pane.js").CodePane} shaders
  */
 export function setUpGuide(playground, inspect, shaders) {
+  /** The settings that the latest demonstration changed. @type {string[]} */
+  let borrowed = [];
+
+  /** Put them back, so that nothing stays broken or slow. */
+  function leave() {
+    byId("guide-return").hidden = true;
+    if (borrowed.length) playground.attempt("forget", borrowed.splice(0));
+  }
+
+  /** Unless the reader has gone back already. @param {string} id */
+  function scrollToPart(id) {
+    if (!byId("guide-return").hidden) byId(id).scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {Demonstration} demonstration @param {HTMLElement} button */
-  async function demonstrate({ state, tab, inspect: place, shader }, button) {
+  async function demonstrate({ state, tab, inspect: place, table, reveal, shader }, button) {
     scrollTo({ top: 0 });
     byId("guide-return").hidden = false;
     byId("guide-return").onclick = () => {
-      byId("guide-return").hidden = true;
+      leave();
       button.focus({ preventScroll: true });
       button.scrollIntoView({ block: "center" });
     };
     showTab(tab);
     byId(`tab-${tab}`).focus({ preventScroll: true });
+    borrowed = Object.keys(state.settings ?? {});
     await playground.attempt("restore", state);
-    await (shader ? shaders.choose(shader) : shaders.switchOff());
-    if (place) await inspect(place[0], place[1]);
+    // Some parts are laid out only once there is a picture.
+    if (reveal) playground.on("frame", () => setTimeout(scrollToPart, 0, reveal), { once: true });
+    await (shader ? shaders.choose(shader) : shaders.stop());
+    if (place) await inspect(place[0], place[1], table);
   }
 
   /** @type {Record<string, Demonstration>} */
@@ -87,6 +106,7 @@ export function setUpGuide(playground, inspect, shaders) {
   for (const button of byId("guide").querySelectorAll("button[data-show]")) {
     button.onclick = () => demonstrate(demonstrations[button.dataset.show], button);
   }
-  byId("simulation").addEventListener("change", () => (byId("guide-return").hidden = true));
+  byId("simulation").addEventListener("change", leave);
+  playground.on("restore", () => (borrowed = []));
   setUpTriangle(playground);
 }

@@ -67,30 +67,36 @@ function show({ pixel: [x, y], size, color, summary, window, cells, corners, tab
 }
 
 /**
- * Returns a function that inspects a place, given from 0 to 1.
+ * Returns a function that inspects a place, given from 0 to 1, and may bring one table into view.
  * @param {import("./index.js").Playground} playground
  */
 export function setUpInspector(playground) {
   /** @type {Findings | null | undefined} */
   let findings;
-  let isOn = false;
+  const isOn = () => Boolean(playground.report.state.lesson?.inspected);
+  /** @type {string | undefined} */
+  let wantedTable;
   let lastLook = 0;
 
   const look = newestOnly(async () => {
     const found = await playground.attempt("teaching.findings");
-    findings = isOn ? found : null;
+    findings = isOn() ? found : null;
     lastLook = performance.now();
     byId("pixel-findings").hidden = !findings;
     byId("pixel-invitation").hidden = Boolean(findings);
     if (findings) show(findings);
     else byId("pixel-marks").replaceChildren();
+    const tables = [...byId("pixel-tables").querySelectorAll("table")];
+    const table = findings && tables.find(({ ariaLabel }) => ariaLabel === wantedTable);
+    table?.parentElement.scrollIntoView({ block: "nearest" });
+    if (table) wantedTable = undefined;
   });
 
-  /** @param {number} u @param {number} v */
-  async function inspect(u, v) {
-    isOn = true;
+  /** @param {number} u @param {number} v @param {string} [table] Its title. */
+  async function inspect(u, v, table) {
     showTab("pixel");
     await playground.attempt("teaching.inspect", u, v);
+    wantedTable = table;
   }
 
   /** @param {number} x @param {number} y */
@@ -103,11 +109,10 @@ export function setUpInspector(playground) {
   });
   playground.on("frame", () => {
     const isDue = !playground.report.isMoving || performance.now() - lastLook > MS_BETWEEN_LOOKS;
-    if (isOn && isDue) look();
+    if (isOn() ? isDue : findings) look();
   });
   playground.on("tab", async ({ tab }) => {
-    if (!isOn || tab === "pixel") return;
-    isOn = false;
+    if (!isOn() || tab === "pixel") return;
     await playground.attempt("teaching.stop_inspecting");
     look();
   });

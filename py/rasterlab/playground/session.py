@@ -9,15 +9,17 @@ from typing import Any
 from .. import EmptyPictureWarning, Frame, fuser
 from ..core import arguments
 from ..core.arguments import Array
-from ..scenes import SCENES, scene_class
-from ..scenes.base import FlatScene, SolidScene
+from ..scenes import SCENES, create, scene_class
+from ..scenes.base import FlatScene, Scene, SolidScene
 from ..scenes.model import Viewer
 from .blank import why_blank
 from .gestures import Contact, Gestures
+from .job import RenderJob
+from .live_scene import OWN, OWN_TITLE, LiveScene, Vacancy
 from .opening import OwnModel
 from .resolution import Governor, Screen
 from .settings import Group
-from .stage import Shot, Stage
+from .stage import Stage
 from .teaching.lesson import Teaching
 
 LONGEST_STEP = 0.25
@@ -28,14 +30,18 @@ class Session:
     """One visit to the playground. A method that raises leaves the scene as it was."""
 
     def __init__(self) -> None:
-        self.stage = Stage(next(iter(SCENES)))
-        self.shot: Shot | None = None
+        first = next(iter(SCENES))
+        self.stage = Stage(first, create(first))
+        self.job: RenderJob | None = None
         """What the latest picture shows; `None` in a flat scene."""
         self.frame: Frame | None = None
         self.pixels: Array | None = None
         """The latest picture, (H, W, 4) uint8."""
-        self.teaching = Teaching(self)
+        self.teaching = Teaching(self.stage.settings)
         self.own_model: OwnModel | None = None
+        self._live_scene = LiveScene()
+        self._left: dict[str, Scene] = {}
+        """Scenes with the user's work in them, as they were left."""
         self._screen = Screen(640, 480)
         self._gestures = Gestures()
         self._governor = Governor()
@@ -44,7 +50,7 @@ class Session:
         """Whether the picture was drawn in motion, and so is owed a better one."""
         self._is_in_hand = False
         """Whether the latest change was one of a stream, as from a slider."""
-        self._reported_groups: list[Group] = []
+        self._reported_layout: dict[str, Any] = {}
 
     def redraw(self) -> None:
         """Make the next tick draw, even if nothing moves."""
@@ -54,21 +60,45 @@ class Session:
         """Switch to another scene."""
         self._put_on(self._stage_for(name))
 
-    def _stage_for(self, name: str, keeps_settings: bool = True) -> Stage:
-        stage = Stage(name, self.stage.settings if keeps_settings else None)
-        if self.own_model and isinstance(stage.scene, Viewer):
-            stage.scene.open(self.own_model.file, self.own_model.mesh)
-        return stage
+    def _stage_for(self, name: str, is_afresh: bool = False) -> Stage:
+        if self.stage.scene.holds_work:
+            self._left[self.stage.name] = self.stage.scene
+        scene = None if is_afresh else self._left.get(name)
+        scene = scene or (Vacancy() if name == OWN else create(name))
+        if self.own_model and isinstance(scene, Viewer):
+            scene.open(self.own_model.file, self.own_model.mesh)
+        return Stage(name, scene, None if is_afresh else self.stage.settings)
 
-    def _put_on(self, stage: Stage) -> None:
-        self.stage, self.shot, self.frame = stage, None, None
+    def _put_on(self, stage: Stage, lesson: dict[str, Any] | None = None) -> None:
+        if lesson is None:
+            self.teaching.follow(stage.settings)
+        else:
+            self.teaching.restore(stage.settings, lesson)
+        self._left.pop(stage.name, None)
+        self.stage, self.job, self.frame = stage, None, None
         self._gestures, self._governor = Gestures(), Governor()
         self.redraw()
+
+    def use_scene(self, text: str, is_edit: bool = True) -> bool:
+        """Run the editor's scene, if its stage is on. The result says whether it was accepted."""
+        if self.stage.name != OWN:
+            return False
+        stage = self._live_scene.staged(text, self.stage, is_edit)
+        if stage and stage is not self.stage:
+            self._put_on(stage, self.teaching.saved() if is_edit else {})
+        self.redraw()
+        return stage is not None
 
     def choose(self, name: str, value: Any, is_in_hand: bool = False) -> None:
         """Change a setting."""
         self.stage.choose(name, value)
         self._is_stale, self._is_in_hand = True, is_in_hand
+
+    def forget(self, names: Sequence[str]) -> None:
+        """Return these settings to their defaults."""
+        for name in names:
+            self.stage.settings.chosen.pop(name, None)
+        self.redraw()
 
     def toggle(self, name: str) -> None:
         """Flip a setting."""
@@ -122,13 +152,18 @@ class Session:
     def restore(self, state: Any) -> None:
         """Take on a state from `report`, or any part of one. Nothing in it is trusted."""
         try:
-            stage = self._stage_for(state["scene"], keeps_settings=False)
-            if isinstance(stage.scene, Viewer):
-                state = {**state, "values": stage.scene.restore(state)}
+            stage = self._stage_for(state["scene"], is_afresh=True)
             stage.restore(state)
+            self._put_on(stage, dict(state.get("lesson", {})))
         except (KeyError, TypeError, AttributeError, OverflowError) as error:
             raise ValueError("its parts are not those of a saved view") from error
-        self._put_on(stage)
+
+    def _saved(self) -> dict[str, Any]:
+        return self.stage.saved() | {"lesson": self.teaching.saved()}
+
+    def shared(self) -> dict[str, Any]:
+        """The state for a link."""
+        return self._saved() | self.stage.scene.shared()
 
     def tick(
         self,
@@ -148,6 +183,7 @@ class Session:
         if Screen(*screen) != self._screen:
             self._screen, self._is_stale = Screen(*screen), True
         is_moving = self._take_input(contacts) | self.stage.hold(keys, seconds) | self._is_in_hand
+        self._pause_if_asked()
         if self._is_playing:
             if self.teaching.advance(seconds * settings["speed"]):
                 with fuser.enabled(settings["fused"]):
@@ -157,7 +193,7 @@ class Session:
             with fuser.enabled(settings["fused"]):
                 self.stage.scene.work()
             is_moving = True
-        if not (is_moving or self._is_stale or (self._is_rough and is_at_rest)):
+        if not (is_moving or self._is_owed or (self._is_rough and is_at_rest)):
             return None
         picture = self.picture(is_still=not is_moving)
         # The numpy switch is there to be compared with, so it must not change the size.
@@ -168,21 +204,32 @@ class Session:
     def picture(self, is_still: bool = True) -> dict[str, Any]:
         """Draw the scene as it is into `pixels`, and describe the picture."""
         start = time.perf_counter()
-        self._is_stale = self._is_in_hand = self._is_rough = False
+        self._is_stale = self.teaching.is_stale = self._is_in_hand = self._is_rough = False
         with fuser.enabled(self.stage.settings["fused"]):
             self.pixels, notes = self._paint(is_still)
-        self._is_rough = not is_still and self.shot is not None
+        self._is_rough = not is_still and self.job is not None
         height, width = self.pixels.shape[:2]
         return {
             "width": width,
             "height": height,
             "milliseconds": (time.perf_counter() - start) * 1000,
-            "samples": self.shot.options["samples"] if self.shot else 1,
-            "triangles": self.shot.triangles if self.shot else 0,
+            "samples": self.job.options["samples"] if self.job else 1,
+            "triangles": self.job.triangles if self.job else 0,
             "timings": dict(self.frame.timings) if self.frame is not None else {},
-            "notes": [note for note in (*notes, self.stage.scene.note()) if note],
+            "notes": [
+                note for note in (*notes, self.teaching.note(), self.stage.scene.note()) if note
+            ],
             "lesson": self.teaching.describe(),
         }
+
+    @property
+    def _is_owed(self) -> bool:
+        return self._is_stale or self.teaching.is_stale
+
+    def _pause_if_asked(self) -> None:
+        if self.stage.scene.wants_pause:
+            self.stage.scene.wants_pause = False
+            self.stage.choose("playing", False)
 
     @property
     def _is_playing(self) -> bool:
@@ -193,7 +240,7 @@ class Session:
         height, width = (
             self._screen.pixels(1)[::-1] if self.pixels is None else self.pixels.shape[:2]
         )
-        camera = self.shot.camera if self.shot else None
+        camera = self.job.camera if self.job else None
         if camera is None and isinstance(self.stage.scene, SolidScene):
             return False
         changes = [
@@ -210,40 +257,45 @@ class Session:
             red, green, blue, _ = arguments.rgba("background", settings["background"])
             return scene.paint(*self._screen.pixels(1), (red, green, blue)), []
         assert isinstance(scene, SolidScene)
-        size = self._governor.size(settings["resolution"], self._screen, is_still)
-        self.shot = self.teaching.adjusted(self.stage.shot(scene, *size, is_still))
+        usual_size = self._governor.size(settings["resolution"], self._screen, is_still)
+        size = self.teaching.size or usual_size
+        self.job = self.teaching.adjusted(self.stage.job(scene, *size, is_still))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", EmptyPictureWarning)
-            pixels = self.draw(self.shot)
+            pixels = self.draw(self.job)
         notes = [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
         if not (notes or scene.note()) and self.frame is not None:
             notes = [why_blank(self.frame)]
         return pixels, notes
 
-    def draw(self, shot: Shot) -> Array:
-        """The pixels to show for `shot`."""
-        self.frame, pixels = self.teaching.draw(shot)
+    def draw(self, job: RenderJob) -> Array:
+        """The pixels to show for `job`."""
+        self.frame, pixels = self.teaching.draw(job)
         return pixels
 
     def report(self) -> dict[str, Any]:
         """What the page shows around the picture. `layout` is there only if it has changed."""
         scene, settings = self.stage.scene, self.stage.settings
+        self._pause_if_asked()
         report = {
-            "state": self.stage.saved(),
+            "state": self._saved(),
             "settings": settings.values(),
             "status": scene.status(),
             "isMoving": self._is_playing or scene.is_working,
-            "isStale": self._is_stale,
+            "isStale": self._is_owed,
             "isRough": self._is_rough,
         }
         groups = [Group("scene", self.stage.name, scene.offered_controls()), *settings.groups()]
-        if groups != self._reported_groups:
-            self._reported_groups = groups
-            report["layout"] = {
-                "scenes": SCENES,
-                "summary": scene.summary,
-                "isSolid": isinstance(scene, SolidScene),
-                "fileTypes": scene.file_types,
-                "groups": [asdict(group) for group in groups],
-            }
+        layout = {
+            "scenes": SCENES | {OWN: OWN_TITLE},
+            "summary": scene.summary,
+            "isSolid": isinstance(scene, SolidScene),
+            "fileTypes": scene.file_types,
+            "groups": groups,
+        }
+        if layout != self._reported_layout:
+            self._reported_layout = layout
+            report["layout"] = layout | {"groups": [asdict(group) for group in groups]}
+        if self.stage.name == OWN:
+            report["ownScene"] = self._live_scene.verdict(scene)
         return report

@@ -1,56 +1,36 @@
 """One scene with the user's settings and camera: all that a share link holds."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from .. import Camera, Frame, Model, render, scenes
 from ..core import arguments
 from ..scenes.base import Control, Pointer, Scene, SolidScene, Viewpoint
-from ..scenes.model import Viewer
 from ..scenes.showpiece import Showpiece
 from . import steering
+from .job import RenderJob
 from .settings import Settings
 
 
-@dataclass(frozen=True)
-class Shot:
-    """Everything that decides one picture."""
-
-    models: list[Model]
-    camera: Camera
-    width: int
-    height: int
-    options: dict[str, Any]
-
-    @property
-    def triangles(self) -> int:
-        """With every instance counted."""
-        return sum(len(model.mesh.faces) * len(model.transforms) for model in self.models)
-
-    def render(self, **overrides: Any) -> Frame:
-        return render(self.models, self.camera, self.width, self.height, **self.options | overrides)
-
-
 class Stage:
-    def __init__(self, name: str, earlier: Settings | None = None) -> None:
-        self.name = name
-        self.scene: Scene = scenes.create(name)
+    def __init__(self, name: str, scene: Scene, earlier: Settings | None = None) -> None:
+        self.name, self.scene = name, scene
         self.settings = earlier.carried_to(self.scene) if earlier else Settings(self.scene)
-        self.viewpoint = self._home()
+        self.viewpoint = self.home()
         self._camera_drag: tuple[float, float] | None = None
         """Where the pointer last was, in picture heights, while it holds the camera."""
         self._before_drag = self.viewpoint
         self._aspect = 1.0
         """Of the latest picture."""
 
-    def _home(self) -> Viewpoint:
+    def home(self) -> Viewpoint:
+        """Where the camera starts."""
         return self.scene.viewpoint if isinstance(self.scene, SolidScene) else Viewpoint()
 
     def reset_view(self) -> None:
-        self.viewpoint = self._home()
+        self.viewpoint = self.home()
         for name in ("fov", "near", "far"):
             self.settings.chosen.pop(name, None)
         if isinstance(self.scene, Showpiece):
@@ -72,16 +52,16 @@ class Stage:
         """Change one of the scene's own controls."""
         self.scene.set(name, self.control(name).checked(value))
 
-    def shot(self, scene: SolidScene, width: int, height: int, is_still: bool) -> Shot:
+    def job(self, scene: SolidScene, width: int, height: int, is_still: bool) -> RenderJob:
         lens = self.settings.lens()
         if self.settings["fly"] and lens["near"] is None:
             # A fitted near plane would shrink away from the model instead of cutting it.
-            lens["near"] = min(self._home().distance / 25, (lens["far"] or np.inf) / 2)
+            lens["near"] = min(self.home().distance / 25, (lens["far"] or np.inf) / 2)
         self._aspect = width / height
         view = scene.allowed(self.viewpoint, self._aspect)
         camera = scene.camera(view.camera(self._aspect, **lens))
         options = self.settings.render_options(scene, camera, is_still)
-        return Shot(scene.models(), camera, width, height, options)
+        return RenderJob(scene.models(), camera, width, height, options)
 
     def pointer(self, event: Pointer) -> bool:
         """Offer an event to the scene, then to the camera. True if the picture may have changed."""
@@ -121,7 +101,7 @@ class Stage:
 
     def _pace(self) -> float | None:
         is_flying = self.settings["fly"]
-        return self.settings["camera_speed"] * self._home().distance / 2 if is_flying else None
+        return self.settings["camera_speed"] * self.home().distance / 2 if is_flying else None
 
     def hold(self, keys: Collection[str], seconds: float) -> bool:
         """Steer by held keys. True if that moved the camera."""
@@ -140,14 +120,14 @@ class Stage:
         }
         if isinstance(self.scene, Showpiece):
             state["pose"] = self.scene.pose[:3, :3].round(6).tolist()
-        return state | self.scene.saved() if isinstance(self.scene, Viewer) else state
+        return self.scene.saved() | state
 
     def restore(self, state: dict[str, Any]) -> None:
         """Take on what `saved` gave for the same scene. Any part may be left out."""
-        for name, value in state.get("values", {}).items():
+        for name, value in self.scene.restore(state).items():
             if name not in self.scene.values or value != self.scene.values[name]:
                 self.set(name, value)
-        self.viewpoint = self._home()
+        self.viewpoint = self.home()
         for name, value in state.get("settings", {}).items():
             self.choose(name, value)
         if "camera" in state:

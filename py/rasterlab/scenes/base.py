@@ -2,14 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from ..core import arguments
 from ..core.arguments import RGB, Array
-
-if TYPE_CHECKING:
-    from ..world.camera import Camera
-    from ..world.model import Model
+from ..world.camera import Camera
+from ..world.model import Model
 
 
 @dataclass(frozen=True)
@@ -59,10 +57,8 @@ class Viewpoint:
     elevation: float = 20
     fov: float = 45
 
-    def camera(self, aspect: float, **lens: Any) -> "Camera":
+    def camera(self, aspect: float, **lens: Any) -> Camera:
         """The camera here, for a picture `aspect` times as wide as it is high."""
-        from ..world.camera import Camera
-
         distance = self.eye_distance(aspect)
         return Camera.orbit(
             self.target, distance, self.azimuth, self.elevation, fov=self.fov, **lens
@@ -83,7 +79,7 @@ class Pointer:
     y: float
     width: int
     height: int
-    camera: "Camera | None" = None
+    camera: Camera | None = None
     """The camera of the picture under the pointer; `None` in a `FlatScene`."""
     button: Literal["left", "middle", "right"] | None = None
     """The button that is held, if any."""
@@ -103,13 +99,15 @@ class Download:
 
 
 class Scene:
-    """A simulation. Subclass `SolidScene` or `FlatScene`, and list it in `scenes/__init__.py`."""
+    """A simulation. Subclass `SolidScene` or `FlatScene`."""
 
     summary: ClassVar[str]
     """A sentence or two for the page: what this shows and what to try."""
     controls: ClassVar[tuple[Control, ...]] = ()
     file_types: ClassVar[tuple[str, ...]] = ()
     """Endings of the dropped files that `open_text` reads, such as `".rle"`."""
+    wants_pause = False
+    """Set it, and the page pauses."""
 
     def __init__(self, seed: int = 0) -> None:
         self.values: dict[str, Any] = {
@@ -166,6 +164,23 @@ class Scene:
         """Words to show on the picture when there is little to see: why, and what to do."""
         return ""
 
+    @property
+    def holds_work(self) -> bool:
+        """Whether the user made something here. Then the page keeps it through a scene switch."""
+        return False
+
+    def saved(self) -> dict[str, Any]:
+        """Plain data, beyond `values`, to keep through a reload. It is asked for every frame."""
+        return {}
+
+    def shared(self) -> dict[str, Any]:
+        """The same for a link."""
+        return self.saved()
+
+    def restore(self, state: dict[str, Any]) -> dict[str, Any]:
+        """Take that data back from `state`, untrusted. Gives the control values still to set."""
+        return dict(state.get("values", {}))
+
 
 class SolidScene(Scene):
     """A scene of meshes, drawn by the pipeline."""
@@ -178,7 +193,7 @@ class SolidScene(Scene):
         """Where the camera starts, and returns to on reset."""
         return Viewpoint()
 
-    def models(self) -> "list[Model]":
+    def models(self) -> list[Model]:
         """What to draw now."""
         raise NotImplementedError
 
@@ -186,7 +201,7 @@ class SolidScene(Scene):
         """The nearest viewpoint to `view` that the user may take."""
         return view
 
-    def camera(self, orbiting: "Camera") -> "Camera":
+    def camera(self, orbiting: Camera) -> Camera:
         """The camera to draw with, given the one that the user steers."""
         return orbiting
 
@@ -199,5 +214,5 @@ class FlatScene(Scene):
     """A scene that paints its own pixels."""
 
     def paint(self, width: int, height: int, background: RGB) -> Array:
-        """The picture now: (height, width, 4) uint8."""
+        """The picture now: (height, width, 4) uint8. The page scales a smaller one up."""
         raise NotImplementedError

@@ -57,16 +57,10 @@ class Shader:
 
         `np` and the functions of `rasterlab.vec` need no import there.
         """
-        names = {"__name__": "shader", "np": np} | {name: getattr(vec, name) for name in _PRELUDE}
+        names = prelude()
         with faults_of(filename):
             exec(compile(text, filename, "exec"), names)
-        functions: dict[str, Any] = {
-            name: thing for name, thing in names.items() if callable(thing)
-        }
-        fragment, vertex = functions.get("fragment"), functions.get("vertex")
-        if fragment is None and vertex is None:
-            raise _no_entry_point(functions, filename)
-        shader = cls(fragment, vertex)
+        shader = shader_among(names, filename)
         vars(shader)["_source"] = text, filename
         return shader
 
@@ -76,12 +70,21 @@ class Shader:
         return Shader, (self.fragment, self.vertex)
 
 
-def _no_entry_point(functions: dict[str, Any], filename: str) -> ShaderError:
+def prelude() -> dict[str, Any]:
+    """The names that a shader file starts with."""
+    return {"__name__": "shader", "np": np} | {name: getattr(vec, name) for name in _PRELUDE}
+
+
+def shader_among(names: dict[str, Any], filename: str) -> Shader:
+    """The shader that a file defined, given its names once it has run."""
+    functions = {name: thing for name, thing in names.items() if callable(thing)}
+    if "fragment" in functions or "vertex" in functions:
+        return Shader(functions.get("fragment"), functions.get("vertex"))
     for name, function in functions.items():
         if name not in _PRELUDE and (advice := suggestion(name.lower(), ["fragment", "vertex"])):
             cause = f"wanted a function called fragment or vertex, found {name}{advice}"
-            return ShaderError(cause, filename, _place_of(function)[1])
-    return ShaderError("wanted a function called fragment or vertex, found none", filename)
+            raise ShaderError(cause, filename, _place_of(function)[1])
+    raise ShaderError("wanted a function called fragment or vertex, found none", filename)
 
 
 def _place_of(function: Any) -> tuple[str | None, int | None]:

@@ -92,7 +92,7 @@ def test_a_slip_before_a_pinch_does_not_tear_the_flag_from_its_pole():
 @pytest.mark.parametrize("effect", ["Scares", "Is ignored"])
 def test_a_finger_sweeps_the_boids_or_else_orbits(effect):
     session = showing("boids", values={"pointer": effect})
-    scene, camera = session.stage.scene, session.shot.camera
+    scene, camera = session.stage.scene, session.job.camera
     origin, direction = camera.ray(50, 50, *SCREEN)
 
     def birds_in_line():

@@ -52,18 +52,18 @@ def test_motion_follows_time_and_not_the_number_of_frames():
 def test_a_pan_keeps_the_target_under_the_pointer(how):
     session = showing()
     drag(session, (0.5, 0.5), (0.75, 0.25), **how)
-    origin, direction = session.shot.camera.ray(60, 15, 80, 60)
+    origin, direction = session.job.camera.ray(60, 15, 80, 60)
     assert np.linalg.norm(np.cross(origin, direction)) < 0.03
 
 
 def test_in_flight_looking_keeps_the_eye_and_w_follows_the_gaze():
     session = showing(fly=True)
-    eye = session.shot.camera.eye
+    eye = session.job.camera.eye
     drag(session, (0.5, 0.5), (0.6, 0.4), button="left")
-    np.testing.assert_allclose(session.shot.camera.eye, eye, atol=1e-9)
-    gaze = -session.shot.camera.view[2, :3]
+    np.testing.assert_allclose(session.job.camera.eye, eye, atol=1e-9)
+    gaze = -session.job.camera.view[2, :3]
     session.tick(0.2, SCREEN, keys=["KeyW"])
-    np.testing.assert_allclose(session.shot.camera.eye - eye, gaze * 0.2 * 2.9 / 2, atol=1e-9)
+    np.testing.assert_allclose(session.job.camera.eye - eye, gaze * 0.2 * 2.9 / 2, atol=1e-9)
 
 
 @pytest.mark.parametrize("screen", [(40, 100), (100, 40)])
@@ -72,11 +72,11 @@ def test_looking_and_panning_suit_a_window_of_any_shape(screen):
         steps = [("down", 0.5, 0.5), ("move", 0.75, 0.4), ("up", 0.75, 0.4)]
         session = showing(fly=True)
         session.tick(0, screen)
-        before = session.shot.camera
+        before = session.job.camera
         session.tick(
             0, screen, [{"action": a, "x": x, "y": y, "button": button} for a, x, y in steps]
         )
-        return before, session.shot.camera
+        return before, session.job.camera
 
     before, after = dragged("left")
     assert not np.allclose(before.view, after.view)

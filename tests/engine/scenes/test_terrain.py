@@ -110,7 +110,7 @@ def test_the_camera_stays_above_the_land_and_within_sight_of_it():
         target = tuple(random.normal(size=3) * random.choice([0, 5, 500]))
         angles = random.uniform(0, 360), random.uniform(-89, 20)
         session.stage.viewpoint = Viewpoint(target, 10 ** random.uniform(0, 4), *angles)
-        eye = session.stage.shot(scene, *random.permutation([40, 90]), True).camera.eye
+        eye = session.stage.job(scene, *random.permutation([40, 90]), True).camera.eye
         land = scene.models()[0]
         below = first_hit(land.mesh, eye - land.transforms[0, :3, 3], np.array([0.0, -1, 0]))
         assert below is not None
@@ -123,7 +123,7 @@ def test_the_camera_stays_above_the_land_and_within_sight_of_it():
 )
 def test_land_shows_in_full_fog_in_parallel_and_from_afar(camera, fog, projection, altitude):
     session = steered(camera, values={"fog": fog, "altitude": altitude}, projection=projection)
-    only_sky = replace(session.shot, models=session.shot.models[2:]).render().color
+    only_sky = replace(session.job, models=session.job.models[2:]).render().color
     assert (np.abs(session.pixels - only_sky.astype(int)).max(axis=2) > 10).mean() > 0.08
 
 

@@ -21,9 +21,10 @@ def run(session, text):
 def test_examples_are_fused_and_equal_to_the_library(show, example):
     session = show(fused=True)
     usual = session.pixels
-    assert run(session, example.read_text()) == {"status": "Running, fused.", "remarks": []}
+    verdict = run(session, example.read_text())
+    assert verdict == {"status": "Running, fused.", "remarks": [], "printed": []}
     shader = rl.Shader.from_source(example.read_bytes())
-    frame = session.shot.render(shading=shader, uniforms={"pointer": (0.5, 0.5)})
+    frame = session.job.render(shading=shader, uniforms={"pointer": (0.5, 0.5)})
     assert (session.pixels == frame.color).all()
     assert (session.pixels != usual).any()
 
@@ -38,6 +39,8 @@ def test_examples_are_fused_and_equal_to_the_library(show, example):
         ("x = 1", None, "found none"),
         ("def fragment(f):\n    while True: pass", 2, "loop"),
         ("x = 0\nwhile True: x += 1", 2, "loop"),
+        ("x = 0\nx = max(0 for _ in range(2**30) for _ in range(2**30))", 2, "loop"),
+        ("def fragment(f):\n    return f.depth / f.depth.max()", 2, "depends on the others"),
     ],
 )
 def test_a_fault_names_its_line_and_the_last_good_shader_goes_on(
@@ -64,7 +67,7 @@ def test_a_fault_that_comes_later_falls_back_too(show):
 @needs_fuser
 def test_an_untraceable_line_is_named(show):
     verdict = run(
-        show(fused=True), "def fragment(f):\n    d = f.depth\n    return d / np.sort(d)[-1]"
+        show(fused=True), "def fragment(f):\n    d = f.depth\n    return np.random.random(len(d))"
     )
     assert [(r["line"], r["severity"]) for r in verdict["remarks"]] == [(3, "warning")]
 
@@ -97,3 +100,11 @@ def test_every_input_on_offer_exists():
         shapes.cube(), None, 8, 8, rl.Shader(lambda f: check("f", f), lambda v: check("v", v))
     )
     assert checked == {"f", "v"}
+
+
+@pytest.mark.parametrize("is_fused", [True, False])
+def test_what_a_shader_prints_is_shown_once(show, is_fused):
+    session = show(fused=is_fused)
+    text = "print('start')\ndef fragment(f):\n    print(*f.resolution, len(f.x))\n    return 1"
+    assert run(session, text)["printed"] == ["start", f"96 72 {session.frame.mask.sum()}"]
+    assert run(session, "def fragment(f):\n    print('so far')\n    1 / 0")["printed"] == ["so far"]

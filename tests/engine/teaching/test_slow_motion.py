@@ -57,3 +57,26 @@ def test_the_guides_triangle():
     assert result["summary"] == "6 of the 25 in the box are inside."
     assert result["cells"][0] == (0, 0, "#bf2020", "Weights 0.75, 0.12, 0.12")
     assert filled([(0, 0), (1, 1), (2, 2)], 24, 13)["cells"] == []
+
+
+def test_overdraw_builds_up_with_the_walk(show):
+    session = show(slow_motion=True, stage="Overdraw")
+    assert len(np.unique(session.pixels.view(np.int32))) == 1
+    session.teaching.skip_triangle()
+    session.picture()
+    once = (session.pixels[..., :3] == (0x2C, 0x4A, 0x8F)).all(2)
+    assert once.any()
+    assert len(np.unique(session.pixels.view(np.int32))) == 2
+    session.teaching.seek(10**9)
+    session.picture()
+    assert (session.pixels == show(stage="Overdraw", size=(40, 30)).pixels).all()
+
+
+@pytest.mark.parametrize("stage", ["Vertices", "Edges", "Culled faces", "Clipped triangles"])
+def test_a_stage_before_the_fill_lies_under_the_walk(show, stage):
+    session, whole = show(slow_motion=True, stage=stage), show(stage=stage, size=(40, 30)).pixels
+    assert (session.pixels == whole).all()
+    session.teaching.seek(10**9)
+    session.picture()
+    assert ((session.pixels != whole).any(2) <= session.frame.mask).all()
+    assert (session.pixels != whole).any()

@@ -93,8 +93,8 @@ def test_halving_the_picture_raises_the_mip_level_by_one(show):
     mesh = rl.Mesh(corners, [(0, 1, 2)], uvs=[(0, 0), (1, 0), (1, 1)], materials=paint)
     camera = rl.Camera.orthographic((0, 0, 3), (0, 0, 0))
     for level, side in enumerate((64, 32, 16)):
-        shot = type(session.shot)([rl.Model(mesh)], camera, side, side, {"shading": "unlit"})
-        assert has_color(session.draw(shot), MIP_COLORS[level])[-2, -2]
+        job = type(session.job)([rl.Model(mesh)], camera, side, side, {"shading": "unlit"})
+        assert has_color(session.draw(job), MIP_COLORS[level])[-2, -2]
 
 
 def test_frustum_corners():

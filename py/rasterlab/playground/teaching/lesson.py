@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,44 +12,90 @@ from ...api.frame import Frame
 from ...api.rendering import EmptyPictureWarning
 from ...core import arguments
 from ...core.arguments import Array
+from ...scenes.base import SolidScene
 from ...world.shader import ShaderError
+from ..job import RenderJob
+from ..resolution import MOST_PIXELS
+from ..settings import Settings
 from . import outside, slow_motion, tables
-from .canvas import Canvas
+from .canvas import BLUE, Canvas
 from .live_shader import FILENAME, LiveShader
 from .slow_motion import Walk
-from .views import VIEWS, Legend
-
-if TYPE_CHECKING:
-    from ..session import Session
-    from ..stage import Shot
+from .views import VIEWS, Legend, paint_overdraw
 
 SAFEGUARDS = ("depth_test", "perspective_correct", "near_clip")
 """Settings that are arguments of `render` as they stand."""
 STEPS_PER_SECOND = 30
 LONGEST_WALK_SECONDS = 60
+FILLED_TINT = 0.4
 
 
 class Teaching:
     """The page calls its methods as `teaching.NAME`."""
 
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    def __init__(self, settings: Settings) -> None:
         self._live = LiveShader()
         self._time, self._pointer = 0.0, (0.5, 0.5)
         self._inspected: tuple[float, float] | None = None
-        self._walk: Walk | None = None
-        self._walk_key: Any = None
-        self._steps_done = 0.0
         self._legend: Legend = []
+        self.follow(settings)
 
     def _setting(self, name: str) -> Any:
-        return self._session.stage.settings[name]
+        return self._settings[name]
 
     # What the session asks
 
+    def follow(self, settings: Settings) -> None:
+        """Start on another scene."""
+        self._settings = settings
+        self.is_stale = True
+        """Whether the page has asked for something that changes the picture."""
+        self._is_solid = isinstance(settings.scene, SolidScene)
+        self._own_uniforms: dict[str, Any] = {}
+        self._frame: Frame | None = None
+        self._shown: Array | None = None
+        self._linked_size: tuple[int, int] | None = None
+        """That of a link's picture, so that its pixel is the very one that its author saw."""
+        self._walk: Walk | None = None
+        self._walk_key: Any = None
+        self._steps_done = 0.0
+
+    def saved(self) -> dict[str, Any]:
+        """Plain data for `restore`."""
+        saved: dict[str, Any] = {}
+        if self._time or self._pointer != (0.5, 0.5):
+            saved |= {"time": self._time, "pointer": list(self._pointer)}
+        if self._setting("slow_motion"):
+            saved["step"] = int(self._steps_done)
+        if self._inspected:
+            size = self._linked_size if self._shown is None else self._shown.shape[1::-1]
+            saved |= {"inspected": list(self._inspected), "size": size and list(size)}
+        return saved
+
+    def restore(self, settings: Settings, saved: dict[str, Any]) -> None:
+        """Start on a scene where `saved` left off. If that is refused, nothing changes."""
+        time, step = (arguments.within(name, saved.get(name, 0), 0) for name in ("time", "step"))
+        pointer, inspected, size = (_pair(saved, name) for name in ("pointer", "inspected", "size"))
+        if size and not (min(size) >= 1 and size[0] * size[1] <= 1.01 * MOST_PIXELS):
+            raise ValueError(f"size: wanted that of a picture on this page, got {size}")
+        self.follow(settings)
+        self._time, self._steps_done = time, step
+        self._pointer, self._inspected = pointer or (0.5, 0.5), inspected
+        self._linked_size = (int(size[0]), int(size[1])) if size and inspected else None
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """The size of the picture, if the lesson must fix it."""
+        return slow_motion.SIZE if self._setting("slow_motion") else self._linked_size
+
+    def note(self) -> str:
+        """Words for a picture that is empty on purpose."""
+        is_at_start = self._walk is not None and self._steps_done < 1
+        return "Slow motion: nothing is drawn yet. Press Play, or take a step." * is_at_start
+
     def is_moving(self, is_scene_moving: bool) -> bool:
         """Whether frames must keep coming while the page plays."""
-        if self._session.shot is None:
+        if not self._is_solid:
             return is_scene_moving
         if self._setting("slow_motion"):
             return self._walk is None or self._steps_done < len(self._walk)
@@ -57,7 +103,7 @@ class Teaching:
 
     def advance(self, seconds: float) -> bool:
         """Move on. False in slow motion, where the scene must wait for its picture."""
-        if self._setting("slow_motion") and self._walk is not None and self._session.shot:
+        if self._setting("slow_motion") and self._walk is not None:
             pace = max(STEPS_PER_SECOND, len(self._walk) / LONGEST_WALK_SECONDS)
             self._steps_done += seconds * pace
             return False
@@ -69,25 +115,24 @@ class Teaching:
         self._pointer = x, y
         return self._live.reads("pointer")
 
-    def adjusted(self, shot: "Shot") -> "Shot":
-        """With the switches, size and sampling that the lesson needs."""
-        options = shot.options | {name: self._setting(name) for name in SAFEGUARDS}
+    def adjusted(self, job: "RenderJob") -> "RenderJob":
+        """With the switches and sampling that the lesson needs."""
+        options = job.options | {name: self._setting(name) for name in SAFEGUARDS}
         is_looking_in = self._inspected or self._setting("stage") in VIEWS
         if is_looking_in or self._setting("slow_motion") or self._setting("outside"):
             options["samples"] = 1  # so that a pixel has one triangle and one depth
-        if self._setting("slow_motion"):
-            scale = slow_motion.ROWS / max(min(shot.width, shot.height), shot.width / 4, 1)
-            width, height = (max(round(side * scale), 1) for side in (shot.width, shot.height))
-            return replace(shot, width=width, height=height, options=options)
-        return replace(shot, options=options)
+        return replace(job, options=options)
 
-    def draw(self, shot: "Shot") -> tuple[Frame, Array]:
+    def draw(self, job: "RenderJob") -> tuple[Frame, Array]:
         """The frame, and the pixels to show for it."""
+        self._own_uniforms = job.options.get("uniforms", {})
         while True:
             try:
-                frame = self._with_shader(shot).render()
+                with self._live.drawing():
+                    frame = self._with_shader(job).render()
                 with np.errstate(all="ignore"):
-                    return frame, self._pixels_for(frame)
+                    self._frame, self._shown = frame, self._pixels_for(frame)
+                return self._frame, self._shown
             except ShaderError as error:
                 if error.filename != FILENAME or self._live.shader is None:
                     raise
@@ -95,7 +140,7 @@ class Teaching:
 
     def describe(self) -> dict[str, Any]:
         """What goes with the latest picture."""
-        frame, view = self._session.frame, VIEWS.get(self._setting("stage"))
+        frame, view = self._frame, VIEWS.get(self._setting("stage"))
         captions, legend = [view.caption] if view else [], self._legend
         walk = self._walk if frame is not None else None
         if self._setting("outside") and walk is None:
@@ -107,16 +152,15 @@ class Teaching:
             "shader": self._live.verdict(fallbacks, self._setting("fused")),
         }
 
-    def _uniforms(self, shot: "Shot | None") -> dict[str, Any]:
-        own = shot.options.get("uniforms", {}) if shot else {}
-        return {"time": self._time, "pointer": self._pointer, **own}
+    def _uniforms(self) -> dict[str, Any]:
+        return {"time": self._time, "pointer": self._pointer, **self._own_uniforms}
 
-    def _with_shader(self, shot: "Shot") -> "Shot":
+    def _with_shader(self, job: "RenderJob") -> "RenderJob":
         if self._live.shader is None:
-            return shot
-        models = self._live.applied_to(shot.models, shot.options.get("shading", "smooth"))
-        options = shot.options | {"uniforms": self._uniforms(shot)}
-        return replace(shot, models=models, options=options)
+            return job
+        models = self._live.applied_to(job.models, job.options.get("shading", "smooth"))
+        options = job.options | {"uniforms": self._uniforms()}
+        return replace(job, models=models, options=options)
 
     def _pixels_for(self, frame: Frame) -> Array:
         view, self._legend = VIEWS.get(self._setting("stage")), []
@@ -134,15 +178,18 @@ class Teaching:
 
     def _half_finished(self, frame: Frame) -> Array:
         drawing, view = frame.drawing, VIEWS.get(self._setting("stage"))
-        if self._session.frame is None:  # another scene, or a link
-            self._steps_done = 0
         key = drawing.centre_keys.tobytes(), drawing.options.cull
         if self._walk is None or key != self._walk_key:
             self._walk, self._walk_key = Walk(drawing), key
         self._steps_done = min(self._steps_done, len(self._walk))
         canvas, keys = Canvas(drawing), self._walk.z_buffer(int(self._steps_done))
-        if view and view.is_per_pixel:
+        if self._setting("stage") == "Overdraw":
+            self._legend = paint_overdraw(canvas, self._walk.overdraw(int(self._steps_done)))
+        elif view and view.is_per_pixel:
             self._legend = view.paint(canvas, keys)
+        elif view:  # its stage is over before the fill begins
+            self._legend = [*view.paint(canvas, drawing.centre_keys), (BLUE, "filled so far")]
+            canvas.paint((keys != 0).astype(np.float32), BLUE, FILLED_TINT)
         else:
             drawing.shade(canvas.colors, keys, drawing.batches, drawing.environment, False)
         return canvas.pixels
@@ -152,28 +199,28 @@ class Teaching:
     def counts(self) -> dict[str, int]:
         """What each stage of the latest frame handled. On request: it costs another fill."""
         with fuser.enabled(self._setting("fused")):
-            return {} if self._session.frame is None else self._session.frame.counts
+            return {} if self._frame is None else self._frame.counts
 
     def use_shader(self, text: str) -> bool:
         """Whether the text was accepted. If not, the next picture says why."""
-        self._session.redraw()
-        return self._live.use(text, self._uniforms(self._session.shot))
+        self.is_stale = True
+        return self._live.use(text, self._uniforms())
 
     def inspect(self, u: float, v: float) -> None:
         """Pause on the camera's own picture, and follow a place in it, given from 0 to 1."""
         self._inspected = arguments.within("u", u), arguments.within("v", v)
         for name in ("playing", "outside", "slow_motion"):
             if self._setting(name):
-                self._session.choose(name, False)
-        self._session.redraw()
+                self._settings.choose(name, False)
+        self.is_stale = True
 
     def stop_inspecting(self) -> None:
-        self._inspected = None
-        self._session.redraw()
+        self._inspected = self._linked_size = None
+        self.is_stale = True
 
     def findings(self) -> dict[str, Any] | None:
         """The inspector's report on the latest picture."""
-        frame, shown = self._session.frame, self._session.pixels
+        frame, shown = self._frame, self._shown
         if self._inspected is None or frame is None or shown is None:
             return None
         if self._setting("outside") or self._setting("slow_motion"):
@@ -188,7 +235,8 @@ class Teaching:
     def seek(self, step: int) -> None:
         """Pause the slow motion after this many steps."""
         self._steps_done = min(max(arguments.within("step", step), 0), len(self._walk or ()))
-        self._session.choose("playing", False)
+        self._settings.choose("playing", False)
+        self.is_stale = True
 
     def step(self, count: int) -> None:
         self.seek(int(self._steps_done) + count)
@@ -199,3 +247,10 @@ class Teaching:
     def fill(self, corners: Sequence[Sequence[float]], width: int, height: int) -> dict[str, Any]:
         """The guide's triangle."""
         return slow_motion.filled(corners, width, height)
+
+
+def _pair(saved: dict[str, Any], name: str) -> tuple[float, float] | None:
+    if saved.get(name) is None:
+        return None
+    first, second = arguments.numbers(name, saved[name], (2,), finite=True).tolist()
+    return first, second

@@ -1,18 +1,16 @@
 """The shader in the page's editor. A faulty text is reported, and the last good one goes on."""
 
 import re
-import sys
-import time
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from types import FrameType
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Any
 
 from ... import fuser, shapes
 from ...api.rendering import EmptyPictureWarning, render
 from ...world.model import Model
-from ...world.shader import Shader, ShaderError, Shading
+from ...world.shader import Shader, ShaderError, Shading, faults_of, prelude, shader_among
+from .user_code import Printout, execute, remark, time_limit
 
 FILENAME = "shader.py"
 TRIAL_SECONDS = 2.0
@@ -48,43 +46,12 @@ INPUTS = {
 """What the editor offers after `f.` and `v.`."""
 
 
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Raise in the shader's own code once it has run this long, so the error names its line."""
-    deadline: float | None = None
-
-    def watch(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal deadline
-        if frame.f_code.co_filename != FILENAME:
-            return None
-        frame.f_trace_opcodes = True  # a loop of one line may never start a new line
-        deadline = deadline or time.perf_counter() + seconds
-        if time.perf_counter() > deadline:
-            raise TimeoutError(f"stopped after {seconds:g} seconds. Does this loop ever end?")
-        return watch
-
-    earlier = sys.gettrace()
-    sys.settrace(watch)
-    try:
-        yield
-    finally:
-        sys.settrace(earlier)
-
-
-def _tried(text: str, uniforms: dict[str, Any]) -> Shader:
-    """Compile `text`, and see that it can draw a tiny picture."""
-    with _time_limit(TRIAL_SECONDS), fuser.enabled(False), warnings.catch_warnings():
-        warnings.simplefilter("ignore", EmptyPictureWarning)
-        shader = Shader.from_source(text, FILENAME)
-        render(shapes.cube(), None, 16, 16, shader, uniforms=uniforms)
-    return shader
-
-
 class LiveShader:
     def __init__(self) -> None:
         self._good: list[tuple[str, Shader]] = []
         """The one that runs is last. The one before it stands by, in case it fails later."""
         self._error: ShaderError | None = None
+        self._printed_at_start, self._printed_in_frame = Printout(), Printout()
 
     @property
     def shader(self) -> Shader | None:
@@ -96,12 +63,34 @@ class LiveShader:
 
     def use(self, text: str, uniforms: dict[str, Any]) -> bool:
         """Run `text` from now on, if it works. An empty text means no shader."""
-        self._error = None
+        self._error, self._printed_at_start = None, Printout()
         try:
-            self._good = [*self._good[-1:], (text, _tried(text, uniforms))] if text.strip() else []
+            tried = (text, self._tried(text, uniforms)) if text.strip() else None
+            self._good = [*self._good[-1:], tried] if tried else []
         except ShaderError as error:
             self._error = error
         return self._error is None
+
+    def _tried(self, text: str, uniforms: dict[str, Any]) -> Shader:
+        """Compile `text`, and see that it can draw a tiny picture."""
+        names = prelude()
+        with time_limit(TRIAL_SECONDS), redirect_stdout(self._printed_at_start):
+            with faults_of(FILENAME):
+                execute(text, FILENAME, names)
+            shader, printed = shader_among(names, FILENAME), self._printed_at_start.text
+            with fuser.enabled(False), warnings.catch_warnings():
+                warnings.simplefilter("ignore", EmptyPictureWarning)
+                render(shapes.cube(), None, 16, 16, shader, uniforms=uniforms)
+        # What the tiny picture printed helps only if it failed.
+        self._printed_at_start.text = printed
+        return shader
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Keep what the shader prints during one frame."""
+        self._printed_in_frame = Printout()
+        with redirect_stdout(self._printed_in_frame) if self._good else nullcontext():
+            yield
 
     def give_up(self, error: ShaderError) -> None:
         """The running shader has failed on a real frame."""
@@ -125,19 +114,18 @@ class LiveShader:
         self, fallbacks: Sequence[fuser.Fallback], is_fusing: bool
     ) -> dict[str, Any] | None:
         """For the editor: how the shader ran in the latest frame, and remarks by line."""
+        printed = self._printed_at_start.lines()
         if self._error:
-            remark = {"line": self._error.line, "message": self._error.cause, "severity": "error"}
             status = "The last good shader is still running." if self._good else "No shader runs."
-            return {"status": status, "remarks": [remark]}
+            remarks = [remark(self._error.line, self._error.cause)]
+            return {"status": status, "remarks": remarks, "printed": printed}
         if not self._good:
             return None
         reasons = {f.line if f.filename == FILENAME else None: f.reason for f in fallbacks}
-        remarks = [
-            {"line": line, "message": reason, "severity": "warning"}
-            for line, reason in reasons.items()
-        ]
+        remarks = [remark(line, reason, "warning") for line, reason in reasons.items()]
         if remarks:
             status = "Running as plain numpy, which is slower."
         else:
             status = "Running, fused." if is_fusing else "Running as plain numpy: Fused is off."
-        return {"status": status, "remarks": remarks}
+        printed += self._printed_in_frame.lines()
+        return {"status": status, "remarks": remarks, "printed": printed}

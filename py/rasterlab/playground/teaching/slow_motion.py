@@ -12,8 +12,8 @@ from ...pipeline.draw import Drawing
 from .contest import entrants
 from .tables import hex_of, number
 
-ROWS = 30
-"""Pixels along the picture's shorter side."""
+SIZE = 40, 30
+"""The same in every window, so that a step in a link is the same step for everyone."""
 
 
 class Walk:
@@ -51,17 +51,25 @@ class Walk:
         triangle = int(self._starts.searchsorted(done)) - 1
         return triangle, self._steps_of(triangle)[: done - self._starts[triangle]]
 
+    def _is_done(self, done: int) -> Array:
+        """Which fragments the first `done` steps have made."""
+        if not done:
+            return np.zeros(len(self._pixels), bool)
+        triangle, steps = self._place(done)
+        is_covered = np.zeros(self.size[0] * self.size[1], bool)
+        is_covered[[s.y * self.size[0] + s.x for s in steps if s.is_covered]] = True
+        owner = self._triangle_of_fragment
+        return np.asarray((owner < triangle) | ((owner == triangle) & is_covered[self._pixels]))
+
     def z_buffer(self, done: int) -> Array:
         """The keys after `done` steps."""
-        keys = np.zeros(self.size[0] * self.size[1], np.int64)
-        if done:
-            triangle, steps = self._place(done)
-            is_covered = np.zeros(len(keys), bool)
-            is_covered[[s.y * self.size[0] + s.x for s in steps if s.is_covered]] = True
-            owner = self._triangle_of_fragment
-            is_done = (owner < triangle) | ((owner == triangle) & is_covered[self._pixels])
-            np.maximum.at(keys, self._pixels[is_done], self._keys[is_done])
+        keys, is_done = np.zeros(self.size[0] * self.size[1], np.int64), self._is_done(done)
+        np.maximum.at(keys, self._pixels[is_done], self._keys[is_done])
         return keys
+
+    def overdraw(self, done: int) -> Array:
+        """How many fragments each pixel has had after `done` steps."""
+        return np.bincount(self._pixels[self._is_done(done)], minlength=self.size[0] * self.size[1])
 
     def describe(self, done: int) -> dict[str, Any]:
         """The latest of `done` steps, for the page."""

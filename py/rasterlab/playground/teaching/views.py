@@ -148,9 +148,14 @@ def _numbered(colors: tuple[str, ...], first: int) -> Legend:
 
 
 def _overdraw(canvas: Canvas, keys: Array) -> Legend:
+    return paint_overdraw(canvas, outputs.overdraw(canvas.drawing).ravel())
+
+
+def paint_overdraw(canvas: Canvas, counts: Array) -> Legend:
+    """`counts` has the number of fragments at each pixel."""
     colors = np.array([canvas.drawing.options.background[:3], *map(rgb, OVERDRAW_COLORS)])
     palette = packed(Vec((*colors.T, np.ones(len(colors)))))
-    palette.take(outputs.overdraw(canvas.drawing).ravel(), mode="clip", out=canvas.colors)
+    palette.take(counts, mode="clip", out=canvas.colors)
     return _numbered(OVERDRAW_COLORS, 1)
 
 

@@ -1,6 +1,9 @@
 """Conway's Game of Life and its relatives: the controls, and drawing by hand."""
 
+import copy
 import re
+import secrets
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -10,23 +13,28 @@ from ...core.arguments import RGB, Array
 from ..base import Control, Download, FlatScene, Pointer
 from ..clock import Clock
 from .board import LONGEST_SIDE, USUAL_SIDE, Board
-from .files import Grid, Pattern, extent, read_pattern, write_rle
-from .patterns import PATTERNS, soup
+from .files import BoardShape, Pattern, extent, read_pattern, write_rle
+from .history import History, Moment, board_in, text_of
+from .patterns import PATTERNS, nothing, soup
 from .rule import Rule
-from .view import View
+from .view import BoardView
 
 OWN = "Your own"
 ROOM_TO_GROW = 128
+SOUP_POPULATION = 10_000
+"""A board with this many live cells is taken for a soup."""
+LONGEST_IN_A_LINK = 12_000
+"""Characters of a board's text. Mail and chat programs cut links that are much longer."""
 MOST_STEPS = 16
 """In one frame: enough for the highest rate at the page's highest speed."""
 
 
 class Life(FlatScene):
     summary = (
-        "Each cell lives or dies by its eight neighbours. Drag to draw, scroll to zoom, and "
-        "right-drag to pan. Paste or drop a pattern from Golly or the LifeWiki."
+        "Each cell lives or dies by its eight neighbours. Click or drag to draw, which pauses it. "
+        "Scroll to zoom, and right-drag to pan. Paste or drop a pattern from Golly or the LifeWiki."
     )
-    file_types = (".rle", ".cells")
+    file_types = (".rle", ".cells", ".drawing")
     controls = (
         Control("pattern", "Pattern", "choice", "Random soup", choices=(*PATTERNS, OWN)),
         Control("tool", "Dragging", "choice", "Draws", choices=("Draws", "Erases", "Pans")),
@@ -35,6 +43,8 @@ class Life(FlatScene):
         Control("size", "Board", "text", f"{USUAL_SIDE} x {USUAL_SIDE}"),
         Control("edges", "Edges", "choice", "Wrapped", choices=("Wrapped", "Dead")),
         Control("trails", "Trails", "toggle", True),
+        Control("undo", "Undo", "button"),
+        Control("redo", "Redo", "button"),
         Control("step", "Step", "button"),
         Control("clear", "Clear", "button"),
         Control("randomise", "Randomise", "button"),
@@ -46,58 +56,169 @@ class Life(FlatScene):
         super().__init__(seed)
         self._random = np.random.default_rng(seed)
         self._clock = Clock()
-        self._own = Pattern(np.zeros((0, 0), bool))
-        self._chosen_grid = Grid(USUAL_SIDE, USUAL_SIDE, wraps=True)
+        self._history = History()
+        self._own: Moment | None = None
+        """The latest drawing, which the Pattern menu returns to."""
+        self._chosen_grid = BoardShape(USUAL_SIDE, USUAL_SIDE, wraps=True)
         """The user's board, to return to after a pattern that brought its own."""
         self._dragged_from: Array | None = None
-        self._is_drawing = False
-        self.set("pattern", self.values["pattern"])
+        self._before_stroke: Board | None = None
+        self._load(PATTERNS[self.values["pattern"]](self._random, (USUAL_SIDE, USUAL_SIDE)))
+        self._history.add(self._moment(self.board))
 
     def set(self, name: str, value: Any) -> None:
-        grid = self._chosen_grid
+        before, grid = self._board_now(), self._chosen_grid
         if name == "pattern":
-            shape = grid.height, grid.width
-            self._load(self._own if value == OWN else PATTERNS[value](self._random, shape))
-        elif name == "rule":
-            self.board.rule = Rule.parse(value)
-            value = str(self.board.rule)
-        elif name == "edges":
-            self.board.wraps = value == "Wrapped"
-            self._chosen_grid = replace(grid, wraps=self.board.wraps)
+            if value == OWN and self._own:
+                self._open(self._own.text)
+            else:
+                self._load(PATTERNS.get(value, nothing)(self._random, (grid.height, grid.width)))
+            self._record(before, value, self._own.drawing if value == OWN and self._own else None)
         elif name == "size":
-            return self._resize(Grid(*_sides(value), self.board.wraps))
-        super().set(name, value)
+            self._resize(BoardShape(*_sides(value), self.board.wraps))
+            self._record(before, self.values["pattern"])
+        elif name in ("rule", "edges"):
+            if name == "rule":
+                self.board.rule = Rule.parse(value)
+            else:
+                self.board.wraps = value == "Wrapped"
+                self._chosen_grid = replace(grid, wraps=self.board.wraps)
+            self._record(before, self.values["pattern"], self._drawing_on(before))
+        else:
+            super().set(name, value)
 
     def open_text(self, text: str, filename: str) -> None:
-        pattern = read_pattern(text, filename)
-        self._load(pattern)
-        self._own, self.values["pattern"] = pattern, OWN
+        before = self._board_now()
+        if filename.lower().endswith(".drawing"):
+            self._open(text)
+            self.wants_pause = True
+        else:
+            self._load(read_pattern(text, filename))
+        self._record(before, OWN, secrets.token_hex(8))
+
+    def _open(self, text: str) -> None:
+        self._show(board_in(text))
+        if self.board.population < SOUP_POPULATION:
+            self.view.fit()
 
     def _load(self, pattern: Pattern) -> None:
         grid = _grid_for(pattern, self._chosen_grid)
         cells = _placed(pattern.cells, grid, pattern.corner if pattern.grid else None)
         if np.count_nonzero(cells) < np.count_nonzero(pattern.cells):
             raise ValueError(f"the pattern lies outside its {grid.width} x {grid.height} board")
-        self._show(Board(cells, pattern.rule, grid.wraps), pattern.generation)
+        self._show(Board(cells, pattern.rule, grid.wraps, pattern.generation))
         if pattern.cells.shape != cells.shape and pattern.grid is None:
             self.view.fit()
 
-    def _resize(self, grid: Grid) -> None:
+    def _resize(self, grid: BoardShape) -> None:
         """A pattern that fits is kept whole. Of a larger one, the middle is kept."""
         cells = self.board.cells
         resized = _placed(cells, grid)
         if np.count_nonzero(resized) < self.board.population:
             resized = _placed(cells[extent(cells)], grid)
         self._chosen_grid = grid
-        self._show(Board(resized, self.board.rule, grid.wraps), self.board.generation)
+        self._show(Board(resized, self.board.rule, grid.wraps, self.board.generation))
 
-    def _show(self, board: Board, generation: int) -> None:
-        self.board, self.view, board.generation = board, View(board), generation
+    def _show(self, board: Board) -> None:
+        self.board, self.view = board, BoardView(board)
+
+    def _show_in_place(self, board: Board) -> None:
+        """Keep the pan and zoom, if the board is of the same size."""
+        if (board.width, board.height) != (self.board.width, self.board.height):
+            return self._show(board)
+        self.board = self.view.board = board
+        self.view.forget()
+
+    # Undo, and what outlasts the scene
+
+    def _board_now(self) -> Board:
+        return copy.deepcopy(self.board)
+
+    def _moment(self, board: Board, drawing: str | None = None) -> Moment:
+        return Moment(text_of(board), board.generation, self.values["pattern"], drawing)
+
+    def _has_run(self, board: Board) -> bool:
+        return board.generation != self._history.now.generation
+
+    def _drawing_on(self, board: Board) -> str | None:
+        """The drawing that a change to `board` goes on with. One that has run is left as drawn,
+        except that scribbles on a soup stay one drawing: each would hold a whole soup."""
+        is_finished = self._has_run(board) and board.population < SOUP_POPULATION
+        return None if is_finished else self._history.now.drawing
+
+    def _record(self, before: Board, pattern: str, drawing: str | None = None) -> None:
+        """After each change by the user."""
+        if self._has_run(before):
+            self._history.add(self._moment(before, None))
+        self.values["pattern"] = pattern
+        self._history.add(self._moment(self.board, drawing if self.board.population else None))
+        self._follow_history()
+
+    def _follow_history(self) -> None:
+        board, now = self.board, self._history.now
+        self._own = now if now.drawing else self._own
         self.values.update(
+            pattern=now.pattern,
             rule=str(board.rule),
             size=f"{board.width} x {board.height}",
             edges="Wrapped" if board.wraps else "Dead",
         )
+
+    def _travel(self, is_back: bool) -> None:
+        """Undo or redo. A run of generations counts as one change."""
+        if is_back and self._has_run(self.board):
+            self._history.add(self._moment(self.board))
+        earlier = self._history.now
+        self._history.undo() if is_back else self._history.redo()
+        if self._history.now is not earlier:
+            self._show_in_place(board_in(self._history.now.text))
+            self._follow_history()
+            self.wants_pause = True
+
+    def saved(self) -> dict[str, Any]:
+        """The board as the user last left it, before it ran."""
+        now = self._history.now
+        own = {"board": now.text, "drawing": now.drawing} if now.pattern == OWN else {}
+        return {"life": {"view": self.view.saved(), **own}}
+
+    def shared(self) -> dict[str, Any]:
+        """The board as it is now."""
+        if len(text := text_of(self.board)) <= LONGEST_IN_A_LINK:
+            return {"life": {"view": self.view.saved(), "board": text}}
+        warnings.warn(
+            f"The link can't hold these {self.board.population:,} cells, so it opens on "
+            f"{'an empty' if self.values['pattern'] == OWN else 'a new'} board. "
+            "To pass them on, use Export RLE.",
+            stacklevel=1,
+        )
+        return {"life": {}}
+
+    def restore(self, state: dict[str, Any]) -> dict[str, Any]:
+        values, saved = super().restore(state), state.get("life", {})
+        for control in self.controls:
+            if control.name in self.values and control.name in values:
+                value = control.checked(values.pop(control.name))
+                if value != self.values[control.name]:
+                    self.set(control.name, value)
+        if "board" in saved:
+            self._show(board_in(saved["board"]))
+        if saved.get("view") is not None:
+            self.view.restore(saved["view"])
+        self._history = History()
+        self._history.add(self._moment(self.board, str(saved.get("drawing") or "") or None))
+        if "board" in saved and self.values["pattern"] == OWN:
+            self._own = self._history.now
+        self._follow_history()
+        return values
+
+    def note(self) -> str:
+        if self.board.words.any():
+            return ""
+        return "Every cell has died." if self.board.generation else "Click or drag to draw cells."
+
+    @property
+    def holds_work(self) -> bool:
+        return self._own is not None
 
     def press(self, name: str) -> Download | None:
         old = self.board
@@ -107,11 +228,12 @@ class Life(FlatScene):
             self._step(1)
         elif name == "fit":
             self.view.fit()
+        elif name in ("undo", "redo"):
+            self._travel(is_back=name == "undo")
         else:
             cells = soup(self._random, (old.height, old.width), 0 if name == "clear" else 0.3)
-            self.board = self.view.board = Board(cells, old.rule, old.wraps)
-            self.view.forget()
-            self.values["pattern"] = OWN if name == "clear" else "Random soup"
+            self._show_in_place(Board(cells, old.rule, old.wraps))
+            self._record(old, OWN if name == "clear" else "Random soup")
         return None
 
     def advance(self, seconds: float) -> None:
@@ -127,19 +249,19 @@ class Life(FlatScene):
     @property
     def is_moving(self) -> bool:
         """Time stands still during a stroke, or what is drawn would die under the pen."""
-        return not self._is_drawing
+        return self._before_stroke is None
 
     def pointer(self, event: Pointer) -> bool:
         place = self.view.place_at(event.x, event.y, event.width, event.height)
         if event.action == "zoom":
             self.view.zoom(event.zoom, place)
             return True
-        if event.button is None or event.action in ("up", "leave"):
-            self._dragged_from, self._is_drawing = None, False
-            return False
+        if event.button is None or event.action in ("up", "cancel", "leave"):
+            self._dragged_from = None
+            return self._end_stroke(is_meant=event.action != "cancel")
         start = place if self._dragged_from is None else self._dragged_from
-        self._is_drawing = event.button == "left" and self.values["tool"] != "Pans"
-        if self._is_drawing:
+        if event.button == "left" and self.values["tool"] != "Pans":
+            self._before_stroke = self._before_stroke or self._board_now()
             self._stroke(start, place, is_alive=(self.values["tool"] == "Draws") != event.shift)
             self._dragged_from = place
         else:
@@ -148,13 +270,23 @@ class Life(FlatScene):
         return True
 
     def _stroke(self, start: Array, end: Array, is_alive: bool) -> None:
-        """A line of cells. The eraser widens as the view does, to stay usable from afar."""
+        """A line, one cell wide."""
         start, end = np.floor(start), np.floor(end)
         line = np.rint(np.linspace(start, end, int(np.abs(end - start).max()) + 1)).astype(np.intp)
-        reach = 0 if is_alive else min(int(self.view.span / 100), 8)
-        across, down = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1, 1)
-        self.board.write(line[:, 0] + across, line[:, 1] + down, is_alive)
+        self.board.write(line[:, 0], line[:, 1], is_alive)
         self.view.touch_up()
+
+    def _end_stroke(self, is_meant: bool) -> bool:
+        before, self._before_stroke = self._before_stroke, None
+        if before is None or np.array_equal(before.words, self.board.words):
+            return False
+        if is_meant:
+            self._record(before, OWN, self._drawing_on(before) or secrets.token_hex(8))
+            self.wants_pause = True  # or a shape that takes several clicks would die half done
+        else:
+            self.board.words = before.words
+            self.view.touch_up()
+        return True
 
     def paint(self, width: int, height: int, background: RGB) -> Array:
         return self.view.paint(width, height, background, self.values["trails"])
@@ -176,22 +308,22 @@ def _sides(text: str) -> tuple[int, int]:
     )
 
 
-def _grid_for(pattern: Pattern, chosen: Grid) -> Grid:
+def _grid_for(pattern: Pattern, chosen: BoardShape) -> BoardShape:
     """The board that the pattern asks for, or else the chosen one, enlarged if need be."""
 
     def side(asked: int, needed: int, offered: int) -> int:
         return asked or (offered if needed <= offered else min(needed + ROOM_TO_GROW, LONGEST_SIDE))
 
-    asked = pattern.grid or Grid(0, 0, chosen.wraps)
+    asked = pattern.grid or BoardShape(0, 0, chosen.wraps)
     height, width = pattern.cells.shape
-    return Grid(
+    return BoardShape(
         side(asked.width, width, chosen.width),
         side(asked.height, height, chosen.height),
         asked.wraps,
     )
 
 
-def _placed(cells: Array, grid: Grid, corner: tuple[int, int] | None = None) -> Array:
+def _placed(cells: Array, grid: BoardShape, corner: tuple[int, int] | None = None) -> Array:
     """`cells` on an empty board, with their corner so far from its middle, or else centred."""
     across, down = corner or (-(cells.shape[1] // 2), -(cells.shape[0] // 2))
     left, top = grid.width // 2 + across, grid.height // 2 + down

@@ -14,11 +14,13 @@ USUAL_SIDE, LONGEST_SIDE = 1024, 4096
 class Board:
     """Cell (x, y) is bit `x % 32` of `words[y, x // 32]`. Beyond dead edges, nothing lives."""
 
-    def __init__(self, cells: Array, rule: Rule = CONWAY, wraps: bool = True) -> None:
+    def __init__(
+        self, cells: Array, rule: Rule = CONWAY, wraps: bool = True, generation: int = 0
+    ) -> None:
         self.height, self.width = cells.shape
         self.words = _words_of(cells)
         self.rule, self.wraps = rule, wraps
-        self.generation = 0
+        self.generation = generation
         self._is_on_board = _words_of(np.ones((1, self.width), bool))
 
     @property

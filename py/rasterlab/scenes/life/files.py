@@ -20,7 +20,7 @@ _OTHER_FORMATS = {"#Life 1.0": "Life 1.05 or 1.06", "[M2]": "macrocell", "#MCell
 
 
 @dataclass(frozen=True)
-class Grid:
+class BoardShape:
     """The board that a pattern asks for. A side of 0 is of any length."""
 
     width: int
@@ -34,7 +34,7 @@ class Pattern:
     """(H, W) bool."""
     rule: Rule = CONWAY
     generation: int = 0
-    grid: Grid | None = None
+    grid: BoardShape | None = None
     corner: tuple[int, int] | None = None
     """Where its top left cell lies, from the middle of `grid`."""
 
@@ -99,11 +99,11 @@ def _read_rle(lines: Lines, first: int) -> Pattern:
     return replace(pattern, grid=grid)
 
 
-def _grid(text: str) -> Grid:
+def _grid(text: str) -> BoardShape:
     """From what follows the colon in a rule such as `B3/S23:T40,30`."""
     if not (found := re.fullmatch(r"([TP])(\d{1,9})(?:,\s*(\d{1,9}))?", text.strip().upper())):
         raise ValueError(f"wanted a plain torus (:T40,30) or plane (:P40,30), got :{text[:40]}")
-    grid = Grid(int(found[2]), int(found[3] or found[2]), wraps=found[1] == "T")
+    grid = BoardShape(int(found[2]), int(found[3] or found[2]), wraps=found[1] == "T")
     _check_size(grid.width, grid.height)
     return grid
 

@@ -17,6 +17,11 @@ def soup(random: np.random.Generator, shape: tuple[int, int], density: float = 0
     return random.random(shape, np.float32) < density
 
 
+def nothing(random: np.random.Generator, shape: tuple[int, int]) -> Pattern:
+    """The recipe for an empty board."""
+    return Pattern(np.zeros((0, 0), bool))
+
+
 def _everywhere(rule: str, density: float) -> Recipe:
     return lambda random, shape: Pattern(soup(random, shape, density), Rule.parse(rule))
 

@@ -2,13 +2,15 @@
 
 import math
 from functools import lru_cache, reduce
+from typing import Any
 
 import numpy as np
 
+from ...core import arguments
 from ...core.arguments import RGB, Array
 from ...fuser import each, fused, indices, length, put, spread, take
 from ..palette import image_of, packed, ramp
-from .board import Board
+from .board import LONGEST_SIDE, Board
 from .files import extent
 
 # A cell's shade counts down from ALIVE once it has died. ALIVE has all its bits set.
@@ -18,7 +20,7 @@ FEWEST_CELLS, USUAL_CELLS = 8, 150
 GRID_FROM_PIXELS = 7
 
 
-class View:
+class BoardView:
     """Lengths are in cells, so that a picture of any size shows the same."""
 
     def __init__(self, board: Board) -> None:
@@ -60,6 +62,15 @@ class View:
         if self._box_to_fit:
             needed = max(self._box_to_fit[0] * height / width, self._box_to_fit[1])
             self.span, self._box_to_fit = 1.05 * needed + 70, None
+
+    def saved(self) -> list[float] | None:
+        """The centre's x and y, and the span. `None` while a `fit` waits."""
+        return None if self._box_to_fit else [*self.centre.tolist(), self.span]
+
+    def restore(self, saved: Any) -> None:
+        x, y, span = arguments.numbers("view", saved, (3,), finite=True).tolist()
+        self.centre = np.clip([x, y], 0, (self.board.width, self.board.height))
+        self.span, self._box_to_fit = arguments.within("view", span, 1, 4 * LONGEST_SIDE), None
 
     def place_at(self, x: float, y: float, width: int, height: int) -> Array:
         """The board's x and y under a point of the picture."""

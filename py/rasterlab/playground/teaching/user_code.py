@@ -1,0 +1,63 @@
+"""Runs what is typed into the page: its loops can be timed out, and its printing is kept."""
+
+import ast
+import io
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+MOST_LINES, MOST_CHARACTERS = 40, 8000
+
+_deadline, _allowed_seconds = math.inf, math.inf
+
+
+def check_the_time() -> bool:
+    """Every loop in the user's code calls this each time around."""
+    if time.perf_counter() > _deadline:
+        raise TimeoutError(f"stopped after {_allowed_seconds:g} seconds. Does this loop ever end?")
+    return True
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise in the user's own loop once this time is up, so that the error names its line."""
+    global _deadline, _allowed_seconds
+    earlier = _deadline, _allowed_seconds
+    _deadline, _allowed_seconds = time.perf_counter() + seconds, seconds
+    try:
+        yield
+    finally:
+        _deadline, _allowed_seconds = earlier
+
+
+def execute(text: str, filename: str, names: dict[str, Any]) -> None:
+    """`exec`, with a look at the clock added to each loop and comprehension."""
+    tree = ast.parse(text, filename)
+    for node in list(ast.walk(tree)):
+        check = ast.Call(ast.Name("__check_the_time__", ast.Load()), [], [])
+        if isinstance(node, ast.While | ast.For):
+            node.body.insert(0, ast.Expr(check))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, check)
+    names["__check_the_time__"] = check_the_time
+    exec(compile(ast.fix_missing_locations(tree), filename, "exec"), names)
+
+
+class Printout(io.StringIO):
+    """A stream that remembers only its end."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-MOST_CHARACTERS:]
+        return len(text)
+
+    def lines(self) -> list[str]:
+        return self.text.splitlines()[-MOST_LINES:]
+
+
+def remark(line: int | None, message: str, severity: str = "error") -> dict[str, Any]:
+    """What the editor shows at a line."""
+    return {"line": line, "message": message, "severity": severity}
