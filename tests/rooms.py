@@ -51,3 +51,9 @@ def mean_radiances(mesh, solution):
 def points_of(solution):
     """Where each row of `solution.radiance()` lies in the model."""
     return solution.layout.placement.outward(solution.skin.points)
+
+
+def to_a_wall(gap, height, length):
+    """The form factor from a point on the floor to a wall that runs `length` on from beside it."""
+    slant = np.hypot(gap, height)
+    return (np.arctan(length / gap) - gap / slant * np.arctan(length / slant)) / (2 * np.pi)

@@ -15,7 +15,6 @@ Result = TypeVar("Result")
 
 MOST_TRIANGLES = 200_000
 MOST_PATCHES = 8_000
-MOST_FORM_FACTORS = 1 << 28
 DETAIL = 5.5
 UNSHOT = 1e-3
 
@@ -63,11 +62,6 @@ def solved(
         raise ValueError(f"resolution: wanted an even number, got {resolution}")
 
     layout = _result(lay_out(mesh, patches, DETAIL))
-    if len(layout.probes) * layout.patch_count > MOST_FORM_FACTORS:
-        raise ValueError(
-            f"patches: {patches:,} came to {layout.patch_count:,} on this model, whose form "
-            "factors would take over 1 GB; ask for fewer"
-        )
     solution = Solution(mesh, layout)
     solution.light_lamps(lamp_samples)
     list(solution.draw_hemicubes(resolution))

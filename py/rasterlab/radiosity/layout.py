@@ -18,6 +18,9 @@ from .nodes import Nodes, nodes_of, partners, surfaces
 from .sides import lit_sides
 from .triangles import NEXT, TriangleSoup, lengths, means, numbered
 
+MOST_FORM_FACTORS = 1 << 28
+"""Of 4 bytes each."""
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -142,6 +145,12 @@ def lay_out(
     patch_of_tile, probes, probe_of_node = _share_out(
         tiles, tile_nodes, 2 * sheet + shines, is_small, longest, patches
     )
+    patch_count = int(patch_of_tile.max()) + 1
+    if len(probes) * patch_count > MOST_FORM_FACTORS:
+        raise ValueError(
+            f"patches: {patches:,} came to {patch_count:,} on this model, whose form factors "
+            "would take over 1 GB; ask for fewer"
+        )
     proxies = simplified(tiles, is_small & ~_on_outline(tiles, shines), longest / 2, 2 * patches)
     yield
     elements = meshing.refined(tiles.as_parents(), element_limit)

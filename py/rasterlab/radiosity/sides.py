@@ -11,6 +11,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from . import hemicube, lamps
+from .lamp_samples import Lamps
 from .nodes import LIFT
 from .triangles import TriangleSoup, connected, lengths, numbered
 
@@ -55,16 +56,12 @@ def lit_sides(
     shines = is_emissive & _is_chosen_side(sides, sheet, outlook)
     # Out in the open, a lamp and what it lights may each be too small for the other to see.
     yield
-    is_shone_on = sees_sky[sheet] & _is_shone_on(sides, shines, sides[is_solid])
+    emitters = Lamps(sides, np.ones((len(sides), 3)), np.zeros(len(sides), int))[shines]
+    middles = sides.centres + LIFT * sides.normals
+    is_reached = lamps.is_reached(emitters, sides[is_solid], middles, sides.normals)
+    is_shone_on = sees_sky[sheet] & is_reached
     group = connected(count, *np.array(sightings, int).reshape(-1, 2).T)[sheet]
     return np.isin(group, group[shines | is_shone_on]) | (sample_counts[sheet] == 0), shines
-
-
-def _is_shone_on(sides: TriangleSoup, shines: Array, occluders: TriangleSoup) -> Array:
-    """Whether the middle of each side gets direct light."""
-    eyes, white = sides.centres + LIFT * sides.normals, np.ones((shines.sum(), 3))
-    *_, light = lamps.shine(sides[shines], white, occluders, eyes, sides.normals, 8, seed=0)
-    return np.asarray(light[:, 0] > 0)
 
 
 def _samples(sides: TriangleSoup, sheet: Array, is_emissive: Array) -> Array:

@@ -11,9 +11,10 @@ import numpy as np
 from ..core.arguments import Array
 from ..world.mesh import Mesh
 from . import hemicube, lamps, paint
+from .lamp_samples import Lamps
 from .layout import Layout
 from .skin import LitSurface
-from .triangles import TriangleSoup, means
+from .triangles import means
 
 MOST_BOUNCES = 1000
 WHITEST = 0.98
@@ -55,15 +56,15 @@ class Solution:
     def light_lamps(self, samples: int) -> None:
         """Work out the lamplight from the model's own lamps."""
         if self._is_lamp.any():
-            lit, emission = self.layout.tiles[self._is_lamp], self.emission[self._is_lamp]
-            for light in self.shine(lit, emission, samples, seed=0):
-                self.set_lamplight(light, lit.areas @ emission)
+            own = Lamps(self.layout.tiles, self.emission, self.layout.sheet)[self._is_lamp]
+            for light in self.shine(own, samples, seed=0):
+                self.set_lamplight(light, own.triangles.areas @ own.emission)
 
-    def shine(self, lit: TriangleSoup, emission: Array, samples: int, seed: int) -> Iterator[Array]:
+    def shine(self, emitters: Lamps, samples: int, seed: int) -> Iterator[Array]:
         """`lamps.shine` on this model."""
         faces, nodes = self.layout.faces, self.layout.element_nodes
         occluders = faces[paint.is_solid(self._mesh)[faces.parent]].with_backs()
-        return lamps.shine(lit, emission, occluders, nodes.eyes, nodes.normals, samples, seed)
+        return lamps.shine(emitters, occluders, nodes.eyes, nodes.normals, samples, seed)
 
     def draw_hemicubes(self, resolution: int, order: Array | None = None) -> Iterator[Array]:
         """Fill `form_factors`, and yield the rows as they are done."""

@@ -11,6 +11,7 @@ from ..core import arguments
 from ..core.arguments import Array
 from ..pipeline.color import to_linear, to_srgb
 from ..radiosity import Solution
+from ..radiosity.lamp_samples import Lamps
 from ..radiosity.layout import lay_out
 from ..radiosity.triangles import TriangleSoup, lengths
 from ..world.mesh import Mesh
@@ -128,7 +129,8 @@ class Radiosity(SolidScene):
             solution.layout.placement.inward(mesh.vertices[mesh.faces]), np.arange(2)
         )
         of_unit_power = np.full((2, 3), 1 / square.areas.sum())
-        for light in solution.shine(square, of_unit_power, LAMP_SAMPLES, self._seed):
+        white = Lamps(square, of_unit_power, np.zeros(2, int))
+        for light in solution.shine(white, LAMP_SAMPLES, self._seed):
             self._white_lamplight = light
             self._relight(solution)
             yield

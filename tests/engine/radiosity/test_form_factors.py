@@ -5,8 +5,9 @@ import pytest
 
 import rasterlab as rl
 from rasterlab import fuser, radiosity
-from rasterlab.radiosity import hemicube
+from rasterlab.radiosity import form_factors, hemicube
 from rasterlab.radiosity.triangles import TriangleSoup, unit
+from rasterlab.vec import Vec
 from rooms import GREY, GREY_REFLECTANCE, box, mean_radiances, model, square
 
 FLOOR = square((0, 0, 0), (1, 0, 0), (0, 1, 0))
@@ -89,3 +90,15 @@ def test_a_direction_finds_its_own_pixel():
     rays = np.stack([right, up, np.full_like(up, 1.001)], axis=-1).reshape(-1, 3) @ hemicube.VIEWS
     around = hemicube.pixels_around(*rays.reshape(-1, 3).T, 16)
     assert (np.array(around) == np.arange(6 * 8 * 16)).any(axis=0).all()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_triangle_across_the_horizon_agrees_with_ray_casting(seed):
+    random = np.random.default_rng(seed)
+    corners, normal = random.normal(size=(3, 3)), unit(random.normal(size=3))
+    # The normal plus a random unit vector is spread by the cosine.
+    rays = normal + unit(random.normal(size=(20_000, 3)))
+    share = np.mean(nearest_hits(corners[None], np.zeros(3), rays) == 0)
+    windings = ([Vec(corner) for corner in corners[::way]] for way in (1, -1))
+    back, front = sorted(form_factors.to_triangle(Vec(normal), winding) for winding in windings)
+    assert (front, back) == (pytest.approx(share, abs=0.01), 0)

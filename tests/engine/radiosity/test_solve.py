@@ -1,5 +1,7 @@
 """Whole solutions: energy, leaks, cracks, and models as they really come."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -17,6 +19,7 @@ from rooms import (
     model,
     points_of,
     square,
+    to_a_wall,
 )
 
 QUICK = {"patches": 150, "resolution": 32, "lamp_samples": 16}
@@ -224,19 +227,36 @@ def test_numpy_gives_what_the_fuser_does():
     np.testing.assert_allclose(fused.colors, plain.colors, atol=1e-4)
 
 
-def test_the_floor_at_the_foot_of_a_glowing_box_is_not_dark():
-    mesh = model((square((-1, 0, -1), (0, 0, 2), (2, 0, 0)), GREY), (box(0.3, (0, 0.15, 0)), LAMP))
-    solution = radiosity.solved(mesh, patches=300, resolution=16)
-    x, _, z = points_of(solution).T
-    radiance, eyes = (
-        solution.radiance()[:, 0],
-        solution.layout.element_nodes.eyes[solution.skin.node],
-    )
-    at_foot = (solution.skin.face < 2) & np.isclose(x, 0.15) & (abs(z) < 0.1)
-    at_foot &= solution.layout.placement.outward(eyes)[:, 0] > 0.15
-    # The box fills half of the view from there. Measuring from further out sees somewhat less.
-    assert at_foot.sum() > 3
-    np.testing.assert_allclose(radiance[at_foot], GREY_REFLECTANCE * 20 / 2, rtol=0.5)
+@pytest.mark.parametrize(
+    ("size", "is_sunk", "samples"), [(0.3, False, 256), (0.6, False, 16), (0.3, True, 64)]
+)
+def test_the_light_at_the_foot_of_a_glowing_box(size, is_sunk, samples):
+    height = size / 2 if is_sunk else size
+    glowing = box(size, (0, height - size / 2, 0))
+    mesh = model((square((-1, 0, -1), (0, 0, 2), (2, 0, 0)), GREY), (glowing, LAMP))
+    solution = radiosity.solved(mesh, patches=200, resolution=16, lamp_samples=samples)
+    eyes = solution.layout.element_nodes.eyes[solution.skin.node]
+    x, y, z = solution.layout.placement.outward(eyes).T
+    gap = x - size / 2
+    beside = (solution.skin.face < 2) & (y > 0) & (gap > 1e-3) & (abs(z) < size / 2)
+    assert (gap[beside] < 0.004).sum() > 3
+    exact = sum(to_a_wall(gap[beside], height, size / 2 + way * z[beside]) for way in (1, -1))
+    light = solution.radiance()[beside, 0] / (20 * GREY_REFLECTANCE)
+    np.testing.assert_allclose(light, exact, rtol=0.02, atol=2e-4)
+
+
+def test_form_factors_of_over_a_gigabyte_are_refused_before_they_are_stored():
+    """Thousands of loose tiles need a patch and three hemicubes on each side."""
+    tile = square((0, 0, 0), (0, 0, 0.9), (0.9, 0, 0))[:1]
+    offsets = np.indices((90, 1, 90)).reshape(3, -1).T
+    mesh = model((tile + offsets[:, None], GREY), (square((40, 9, 40), (9, 0, 0), (0, 0, 9)), LAMP))
+    tracemalloc.start()
+    try:
+        with pytest.raises(ValueError, match="over 1 GB; ask for fewer"):
+            radiosity.solve(mesh, patches=8000)
+        assert tracemalloc.get_traced_memory()[1] < 200e6
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_lone_light_just_glows():
