@@ -5,8 +5,9 @@
     rl.render(lit, shading="unlit").save("room.png")
 
 `layout` divides the model into patches, with the help of `meshing`, `contacts`, `nodes`, `sides`
-and `clusters`. `hemicube` measures what each sees of the others, `lamps` adds the direct light,
-`solution` bounces it around, and `skin` turns the result into a mesh.
+and `clusters`. `hemicube` measures what each sees of the others, `lamps` adds the direct light
+(with `lamp_samples` and `form_factors`), `solution` bounces it around, and `skin` turns the result
+into a mesh.
 """
 
 from .baking import solve, solved

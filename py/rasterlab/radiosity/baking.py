@@ -35,14 +35,14 @@ def solve(
             that don't glow come out nearly white.
         patches: Roughly how many pieces exchange light. Time and memory grow as its square.
         resolution: Pixels across the top of each hemicube; a multiple of 2.
-        lamp_samples: Points on the lamps. More give smoother shadows, and suit many lamps.
+        lamp_samples: Roughly how many points on the lamps cast shadows. More make them smoother.
     """
     if exposure is not None:
         exposure = arguments.positive("exposure", exposure)
     solution = solved(mesh, patches=patches, resolution=resolution, lamp_samples=lamp_samples)
     radiance, skin = solution.radiance(), solution.skin
     exposed = radiance * (exposure or _automatic_exposure(solution, radiance))
-    return skin.mesh(radiance).with_colors(skin.colors(exposed))
+    return skin.mesh(exposed)
 
 
 def solved(

@@ -1,4 +1,4 @@
-"""Groups the triangles of a dense mesh, so that the work grows with the room and not with them."""
+"""Groups the triangles of a dense mesh, so that the work follows its area and not their number."""
 
 import numpy as np
 
@@ -8,18 +8,20 @@ from .triangles import NEXT, TriangleSoup, dot, lengths, means, numbered, totals
 
 
 def clusters(
-    points: Array, normals: Array, sheet: Array, is_small: Array, size: float, most: int
+    points: Array, normals: Array, surface: Array, is_small: Array, size: float, most: int
 ) -> tuple[Array, Array]:
-    """The member at the heart of each cluster, and the cluster of each point.
+    """The most central member of each cluster, and the cluster of each point.
 
-    Small things share a cluster if they are on one sheet, face alike and lie in one cell of a grid.
-    The cells grow from `size` until there are few enough. Anything else is a cluster by itself.
+    Small members share a cluster if they are on one surface, have similar normals and lie in one
+    cell of a grid. The cells grow from `size` until there are at most `most`. Any other member is
+    a cluster by itself.
     """
     cluster = np.arange(len(points))
     small = np.flatnonzero(is_small)
     if not len(small):
         return cluster, cluster
-    kind = np.column_stack([sheet[small], np.rint(normals[small] * 1.45).astype(np.int64)])
+    direction = np.rint(normals[small] * 1.45).astype(np.int64)  # one of 26
+    kind = np.column_stack([surface[small], direction])
     while True:
         first, number = numbered(np.hstack([kind, grid_cells(points[small], size)]))
         if len(first) <= most or size > 1:
@@ -28,8 +30,8 @@ def clusters(
     cluster[small] = len(points) + number
     cluster = numbered(cluster)[1]
     offsets = points - means(cluster, points, np.ones(len(points)))[cluster]
-    inmost_first = np.argsort(lengths(offsets), kind="stable")
-    return inmost_first[numbered(cluster[inmost_first])[0]], cluster
+    central_first = np.argsort(lengths(offsets), kind="stable")
+    return central_first[numbered(cluster[central_first])[0]], cluster
 
 
 def simplified(
@@ -51,10 +53,10 @@ def simplified(
         rows = np.flatnonzero((merged != merged[:, NEXT]).all(axis=1))
         if is_small[rows].sum() <= most:
             break
-    return TriangleSoup(_on_their_planes(triangles, merged.ravel(), size)[merged[rows]], rows)
+    return TriangleSoup(_quadric_centres(triangles, merged.ravel(), size)[merged[rows]], rows)
 
 
-def _on_their_planes(triangles: TriangleSoup, group: Array, reach: float) -> Array:
+def _quadric_centres(triangles: TriangleSoup, group: Array, reach: float) -> Array:
     """For each group of corners, the point nearest to all of their triangles' planes.
 
     Least squares, after Lindstrom (2000). A plain mean would round off a room's corners, and light
@@ -70,7 +72,7 @@ def _on_their_planes(triangles: TriangleSoup, group: Array, reach: float) -> Arr
     return np.asarray(middles + steps.clip(-reach, reach))
 
 
-def blended(values: Array, edges: Array, is_free: Array, passes: int) -> Array:
+def smoothed(values: Array, edges: Array, is_free: Array, passes: int) -> Array:
     """Values at nodes, where each free one moves towards its neighbours along `edges` (E, 2)."""
     here, there = np.concatenate([edges, edges[:, ::-1]]).T
     here, there = here[is_free[here]], there[is_free[here]]

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arguments import Array
 from .clusters import clusters
 from .meshing import halved
-from .triangles import TriangleSoup, lengths, means, numbered, totals
+from .triangles import TriangleSoup, lengths, means, numbered
 
 PIECES_PER_SAMPLE = 4
 """At least. With fewer, the parts would be ragged and unequal."""
@@ -46,7 +46,8 @@ class LampSamples:
     radii: Array
     areas: Array
     emission: Array
-    """(S, 3) the mean over each part."""
+    mean_normals: Array
+    """(S, 3) each. These are shorter than 1 on a curved part, which looks that much smaller."""
     points: Array
     """(S, 3) a random point on each, from which its shadows are cast."""
     normals: Array
@@ -67,15 +68,15 @@ def sample(lamps: Lamps, count: int, seed: int) -> LampSamples:
 
     centres = means(part, triangles.centres, pieces.power)
     reaches = lengths(triangles.corners - centres[part, None]).max(axis=1)
-    areas = np.bincount(part, triangles.areas)
     chosen, points = _random_points(pieces, first_piece, Random(seed))
     return LampSamples(
         pieces=pieces,
         first_piece=first_piece,
         centres=centres,
         radii=np.maximum.reduceat(reaches, first_piece[:-1]),
-        areas=areas,
-        emission=totals(part, pieces.emission * triangles.areas[:, None]) / areas[:, None],
+        areas=np.bincount(part, triangles.areas),
+        emission=means(part, pieces.emission, triangles.areas),
+        mean_normals=means(part, triangles.normals, triangles.areas),
         points=points,
         normals=triangles.normals[chosen],
     )

@@ -48,8 +48,9 @@ def shine(
     receivers = _columns(points, normals)
     pieces = samples.pieces.triangles.corners.reshape(-1, 9), samples.pieces.emission
     piece_table = np.hstack(pieces).astype(np.float32)
-    vectors = samples.centres, samples.points, samples.normals, samples.emission
-    parts = np.column_stack([*vectors, samples.areas, samples.radii]).astype(np.float32)
+    discs = samples.centres, samples.mean_normals, samples.emission
+    columns = *discs, samples.points, samples.normals, samples.areas, samples.radii
+    parts = np.column_stack(columns).astype(np.float32)
     first_piece = samples.first_piece.tolist()
     power_so_far = np.cumsum(samples.areas * samples.emission.sum(axis=1))
     light = np.zeros((3, len(points)), np.float32)
@@ -93,13 +94,13 @@ def _add_light(
     light: Any, receivers: Any, is_visible: Array, part: Any, pieces: Array, first: int, end: int
 ) -> None:
     """Add the light of one part of a lamp, made of the rows `first` to `end` of `pieces`."""
-    centre, eye, facing, emission, (area, radius) = _vectors(part)
+    centre, facing, emission, eye, gaze, (area, radius) = _vectors(part)
     for i in each(is_visible):
         point, normal = _vectors([take(column, i) for column in receivers])
         distance = vec.length(centre - point)
         is_near = distance < NEAR_RADII * radius
         # A curved part also lights points behind its hemicube. So close by, nothing is between.
-        is_beside = (distance < 2 * radius) & (vec.dot(point - eye, facing) <= LIFT)
+        is_beside = (distance < 2 * radius) & (vec.dot(point - eye, gaze) <= LIFT)
         is_lit = (take(is_visible, i) > 0) | is_beside
         factor = form_factors.to_disc(normal, centre - point, facing, area)
         _add_color(light, i, emission * np.where(is_lit & ~is_near, factor, 0))
@@ -134,17 +135,17 @@ def _mark_visible(is_visible: Array, receivers: Any, pose: Any, seen: Array, pla
 def _is_hidden(eye: vec.Vec, frame: list[vec.Vec], ray: vec.Vec, seen: Array, planes: Any) -> Any:
     """Whether something lies on the ray, judging by the triangles in the four nearest pixels.
 
-    Meeting the ray with each of those is exact, so a shadow starts right at a wall's foot.
+    Intersecting the ray with those is exact, so a shadow starts right at a wall's foot.
     Triangles smaller than a pixel would slip through, so being well behind all four counts too.
     """
     margin = vec.length(ray) / RESOLUTION + 2 * INSET
     x, y, z = (vec.dot(ray, axis) for axis in frame)
-    is_met, is_behind_all = False, True
+    is_hit, is_behind_all = False, True
     for pixel in hemicube.pixels_around(x, y, z, RESOLUTION):
         triangle = [take_row(table, take(seen, pixel) + 1) for table in planes]
         hit = intersect(eye, ray, triangle)
         is_behind = (hit.t > 0) & (hit.t < 1)
-        is_met = is_met | (is_behind & hit.is_inside)
+        is_hit = is_hit | (is_behind & hit.is_inside)
         (height,) = vec.transform(triangle[0], eye + ray)
         is_behind_all = is_behind_all & is_behind & (abs(height) > margin)
-    return is_met | is_behind_all
+    return is_hit | is_behind_all

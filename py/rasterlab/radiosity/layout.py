@@ -13,8 +13,8 @@ import numpy as np
 from ..core.arguments import Array
 from ..world.mesh import Mesh
 from . import contacts, meshing, paint
-from .clusters import blended, clusters, simplified
-from .nodes import Nodes, nodes_of, partners, surfaces
+from .clusters import clusters, simplified, smoothed
+from .nodes import Nodes, adjacent_edges, nodes_of, smooth_surfaces
 from .sides import lit_sides
 from .triangles import NEXT, TriangleSoup, lengths, means, numbered
 
@@ -49,11 +49,12 @@ class Layout:
     """The model's distinct faces. Their parents are rows of `mesh.faces`."""
     tiles: TriangleSoup
     """Their parents are rows of `faces`."""
-    shines: Array
+    emits: Array
     """Whether each tile is the side on which its material's emission leaves."""
-    twin: Array
+    other_side: Array
     """The tile on the other side of each, or -1."""
-    sheet: Array
+    surface: Array
+    """The smooth surface that each tile is part of."""
     patch_of_tile: Array
     proxies: TriangleSoup
     """What hemicubes draw: the tiles, or fewer for a dense mesh. Parents are rows of `tiles`."""
@@ -64,7 +65,7 @@ class Layout:
     elements: TriangleSoup
     """Their parents are rows of `tiles`."""
     element_nodes: Nodes
-    between: tuple[Array, Array]
+    tile_weights: tuple[Array, Array]
     """(N, 3) each: for an element node, the tile nodes around it and their weights."""
     unlit: TriangleSoup
     """Pieces that light reaches on neither side. Their parents are rows of `faces`."""
@@ -90,12 +91,12 @@ class Layout:
         is_shared = np.bincount(self.probe_of_node)[self.probe_of_node] > 1
         if is_shared.any():  # smooth away the steps between clusters
             edges = np.stack([nodes.of_corner, nodes.of_corner[:, NEXT]], axis=-1).reshape(-1, 2)
-            at_nodes = blended(at_nodes, edges, is_shared, passes=32)
-        # At the foot of a wall one patch fills half of a probe's view, which makes it erratic.
-        at_nodes = blended(at_nodes, nodes.rim, np.ones_like(is_shared), passes=2).astype(
+            at_nodes = smoothed(at_nodes, edges, is_shared, passes=32)
+        # At the foot of a wall one patch fills half of a probe's view, which makes it noisy.
+        at_nodes = smoothed(at_nodes, nodes.boundary, np.ones_like(is_shared), passes=2).astype(
             np.float32
         )
-        around, weights = self.between
+        around, weights = self.tile_weights
         a, b, c = (at_nodes.take(around[:, k], axis=0) * weights[:, k, None] for k in range(3))
         return np.asarray(a + b + c)
 
@@ -118,8 +119,8 @@ def lay_out(
 
     # Halving leaves triangles of an eighth to a quarter of the square on the limit.
     longest = math.sqrt(5.5 * faces.areas.sum() / patches)
-    is_rim = partners(faces.with_backs())[: 3 * len(faces)].reshape(-1, 3) < 0
-    lines = contacts.find(faces, is_rim, shortest=longest / 8)
+    is_boundary = adjacent_edges(faces.with_backs())[: 3 * len(faces)].reshape(-1, 3) < 0
+    lines = contacts.find(faces, is_boundary, shortest=longest / 8)
     yield
 
     # Light changes fastest where things stand on each other, and shadows are sharpest near there.
@@ -134,16 +135,16 @@ def lay_out(
     pieces = meshing.cut(pieces, lines, longest)
     yield
     sides = pieces.with_backs()
-    sheet = surfaces(partners(sides, lines))
+    surface = smooth_surfaces(adjacent_edges(sides, lines))
     yield
     is_solid = paint.is_solid(mesh)[faces.parent[sides.parent]]
-    is_lit, shines = yield from lit_sides(sides, sheet, is_emissive[sides.parent], is_solid)
-    tiles, sheet, shines = sides[is_lit], sheet[is_lit], shines[is_lit]
+    is_lit, emits = yield from lit_sides(sides, surface, is_emissive[sides.parent], is_solid)
+    tiles, surface, emits = sides[is_lit], surface[is_lit], emits[is_lit]
     tile_of_side = np.where(is_lit, np.cumsum(is_lit) - 1, -1)
-    tile_nodes = nodes_of(tiles, partners(tiles, lines))
+    tile_nodes = nodes_of(tiles, adjacent_edges(tiles, lines))
     is_small = (2 * faces.areas / lengths(faces.edges).max(axis=1) < longest / 4)[tiles.parent]
-    patch_of_tile, probes, probe_of_node = _share_out(
-        tiles, tile_nodes, 2 * sheet + shines, is_small, longest, patches
+    patch_of_tile, probes, probe_of_node = _patches_and_probes(
+        tiles, tile_nodes, 2 * surface + emits, is_small, longest, patches
     )
     patch_count = int(patch_of_tile.max()) + 1
     if len(probes) * patch_count > MOST_FORM_FACTORS:
@@ -151,11 +152,11 @@ def lay_out(
             f"patches: {patches:,} came to {patch_count:,} on this model, whose form factors "
             "would take over 1 GB; ask for fewer"
         )
-    proxies = simplified(tiles, is_small & ~_on_outline(tiles, shines), longest / 2, 2 * patches)
+    proxies = simplified(tiles, is_small & ~_on_outline(tiles, emits), longest / 2, 2 * patches)
     yield
     elements = meshing.refined(tiles.as_parents(), element_limit)
     yield
-    joins = partners(elements, lines)
+    joins = adjacent_edges(elements, lines)
     yield
     element_nodes = nodes_of(elements, joins)
     yield
@@ -167,9 +168,9 @@ def lay_out(
         placement=placement,
         faces=faces,
         tiles=tiles,
-        shines=shines,
-        twin=np.roll(tile_of_side, len(pieces))[is_lit],
-        sheet=sheet,
+        emits=emits,
+        other_side=np.roll(tile_of_side, len(pieces))[is_lit],
+        surface=surface,
         patch_of_tile=patch_of_tile,
         proxies=proxies,
         tile_nodes=tile_nodes,
@@ -177,7 +178,7 @@ def lay_out(
         probe_of_node=probe_of_node,
         elements=elements,
         element_nodes=element_nodes,
-        between=(tile_nodes.of_corner[tile], weights.clip(0, 1).astype(np.float32)),
+        tile_weights=(tile_nodes.of_corner[tile], weights.clip(0, 1).astype(np.float32)),
         unlit=meshing.refined(unlit, element_limit),
     )
 
@@ -192,20 +193,21 @@ def _distinct_faces(mesh: Mesh, placement: Placement) -> tuple[TriangleSoup, Arr
     return faces, is_emissive[faces.parent]
 
 
-def _on_outline(tiles: TriangleSoup, shines: Array) -> Array:
+def _on_outline(tiles: TriangleSoup, emits: Array) -> Array:
     """The tiles that touch the border of a light. Moving that would change the light's power."""
     ids = tiles.vertex_ids
-    return np.asarray(np.isin(ids, np.intersect1d(ids[shines], ids[~shines])).any(axis=1))
+    return np.asarray(np.isin(ids, np.intersect1d(ids[emits], ids[~emits])).any(axis=1))
 
 
-def _share_out(
-    tiles: TriangleSoup, nodes: Nodes, sheet: Array, is_small: Array, longest: float, most: int
+def _patches_and_probes(
+    tiles: TriangleSoup, nodes: Nodes, surface: Array, is_small: Array, longest: float, most: int
 ) -> tuple[Array, Array, Array]:
     """The patch of each tile, the nodes that are probes, and the probe of each node."""
-    is_wide = np.bincount(sheet, tiles.areas)[sheet] > longest**2
-    sheet = np.where(is_wide, sheet, -1)
-    _, patch = clusters(tiles.centres, tiles.normals, sheet, is_small, longest / 2, most)
-    node_sheet, is_node_small = np.empty(len(nodes), int), np.ones(len(nodes), bool)
-    node_sheet[nodes.of_corner] = sheet[:, None]
+    is_wide = np.bincount(surface, tiles.areas)[surface] > longest**2
+    surface = np.where(is_wide, surface, -1)
+    _, patch = clusters(tiles.centres, tiles.normals, surface, is_small, longest / 2, most)
+    node_surface, is_node_small = np.empty(len(nodes), int), np.ones(len(nodes), bool)
+    node_surface[nodes.of_corner] = surface[:, None]
     is_node_small[nodes.of_corner[~is_small]] = False
-    return patch, *clusters(nodes.eyes, nodes.normals, node_sheet, is_node_small, longest / 2, most)
+    probes = clusters(nodes.eyes, nodes.normals, node_surface, is_node_small, longest / 2, most)
+    return patch, *probes

@@ -12,8 +12,8 @@ from .nodes import LIFT
 from .triangles import WELD_SIZE, means, numbered, totals, unit
 
 THICKNESS = 3e-4
-"""Where both sides are lit, the dimmer one stands off by this much, so that each can be seen."""
-TUCK = 1e-4
+"""Where both sides are lit, the dimmer one is offset by this much, so that they do not z-fight."""
+OVERLAP = 1e-4
 
 
 class LitSurface:
@@ -37,13 +37,13 @@ class LitSurface:
         """The surface that each vertex stands for."""
 
     def mesh(self, radiance: Array) -> Mesh:
-        """In the model's own coordinates, without colours. Give it those from `colors`."""
+        """In the model's own coordinates, with `radiance` as its vertex colours."""
         layout, unlit = self._layout, self._layout.unlit
         unlit_points, unlit_faces = unlit.corners.reshape(-1, 3), unlit.parent.repeat(3)
         face = np.concatenate([self.face, layout.faces.parent[unlit_faces]])
         weights = np.vstack([self.weights, layout.faces.barycentrics(unlit_faces, unlit_points)])
 
-        points = self._tucked_under(np.vstack([self.points, unlit_points]))
+        points = self._overlapping_the_unlit(np.vstack([self.points, unlit_points]))
         dimmer = np.flatnonzero(self._is_dimmer_side(radiance))
         points[dimmer] += THICKNESS * layout.element_nodes.normals[self.node[dimmer]]
         # A pane drawn twice would be twice as opaque.
@@ -54,27 +54,28 @@ class LitSurface:
         return Mesh(
             layout.placement.outward(points),
             triangles,
+            colors=self.colors(radiance),
             uvs=paint.interpolated(self._mesh, self._mesh.uvs, face, weights),
             materials=map(paint.baked, self._mesh.materials),
             material_ids=None if ids is None else ids[face[triangles[:, 0]]],
         )
 
     def _is_dimmer_side(self, radiance: Array) -> Array:
-        """(V,) whether the sheet on the other side of each vertex is lit too, and more brightly."""
-        sheet, twin = numbered(self._layout.sheet)[1], self._layout.twin
-        brightness = means(sheet[self.tile], radiance, self.areas).sum(axis=1)
-        rank = brightness.argsort().argsort()[sheet]
-        return np.asarray(((twin >= 0) & (rank < rank[twin]))[self.tile])
+        """(V,) whether the other side of each vertex is lit too, and more brightly."""
+        surface, other_side = numbered(self._layout.surface)[1], self._layout.other_side
+        brightness = means(surface[self.tile], radiance, self.areas).sum(axis=1)
+        rank = brightness.argsort().argsort()[surface]
+        return np.asarray(((other_side >= 0) & (rank < rank[other_side]))[self.tile])
 
-    def _tucked_under(self, points: Array) -> Array:
-        """The lit and then the unlit vertices, with the border between them a hair into the dark.
+    def _overlapping_the_unlit(self, points: Array) -> Array:
+        """The lit and then the unlit vertices, with the lit area enlarged by `OVERLAP`.
 
         Otherwise rounding would now and then show a black pixel at the foot of a box.
         """
         nodes, place = self._layout.element_nodes, weld(points, WELD_SIZE)[1]
         lit, unlit = np.split(place, [len(self.points)])
         inward = nodes.eyes[self.node] - LIFT * nodes.normals[self.node] - self.points
-        shifts = -TUCK * unit(totals(lit, inward, len(place)).round(9))
+        shifts = -OVERLAP * unit(totals(lit, inward, len(place)).round(9))
         return np.asarray(points + shifts[place] * np.isin(place, unlit)[:, None])
 
     def colors(self, radiance: Array) -> Array:

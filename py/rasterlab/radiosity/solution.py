@@ -17,8 +17,8 @@ from .skin import LitSurface
 from .triangles import means
 
 MOST_BOUNCES = 1000
-WHITEST = 0.98
-"""The greatest reflectance. A closed room that absorbed nothing would brighten for ever."""
+MOST_REFLECTANCE = 0.98
+"""A closed room that absorbed nothing would brighten for ever."""
 
 
 class Solution:
@@ -44,9 +44,9 @@ class Solution:
         self._reflectance = paint.reflectances(mesh, skin.face, skin.weights)
         self._patch_reflectance = layout.patches_from_elements(
             self._reflectance * skin.texture_colors, skin.of_corner
-        ).clip(max=WHITEST)
+        ).clip(max=MOST_REFLECTANCE)
         face_of_tile = layout.faces.parent[layout.tiles.parent]
-        self.emission = paint.emissions(mesh)[face_of_tile] * layout.shines[:, None]
+        self.emission = paint.emissions(mesh)[face_of_tile] * layout.emits[:, None]
         self._is_lamp = lamps.is_lamp(self.emission, layout.tiles.areas)
 
     def set_lamplight(self, light: Array, power: Array) -> None:
@@ -56,7 +56,7 @@ class Solution:
     def light_lamps(self, samples: int) -> None:
         """Work out the lamplight from the model's own lamps."""
         if self._is_lamp.any():
-            own = Lamps(self.layout.tiles, self.emission, self.layout.sheet)[self._is_lamp]
+            own = Lamps(self.layout.tiles, self.emission, self.layout.surface)[self._is_lamp]
             for light in self.shine(own, samples, seed=0):
                 self.set_lamplight(light, own.triangles.areas @ own.emission)
 

@@ -53,7 +53,8 @@ def test_under_a_ball():
     centre = np.array([0, 0.05, 0])
     exact = (0.05 / np.linalg.norm(points - centre, axis=1)) ** 3
     light = light_at(points, (ball.vertices + centre)[ball.faces])
-    np.testing.assert_allclose(light, exact, rtol=0.05)
+    np.testing.assert_allclose(light, exact, rtol=0.06)
+    assert abs(light / exact - 1).mean() < 0.01
 
 
 def test_a_wall_against_a_glowing_box_stops_its_light():

@@ -62,7 +62,7 @@ def test_no_light_reaches_inside_the_boxes(scene):
     layout = scene.solution.layout
     footprints = layout.unlit.areas.sum() * layout.placement.size**2
     assert footprints == pytest.approx(2 * 0.58**2, rel=1e-3)
-    assert (layout.twin == -1).all()
+    assert (layout.other_side == -1).all()
 
 
 def test_the_ceiling_is_lit_only_by_bounces(scene):

@@ -43,7 +43,7 @@ def test_furnace(level, winding):
     mesh = model((box(2)[:, ::winding], glowing), (box(0.5, (0.2, 0, 0), 25), glowing))
     reflectance = ((level + 0.055) / 1.055) ** 2.4
     solution = radiosity.solved(mesh, **QUICK)
-    shining = solution.layout.shines[solution.skin.tile]
+    shining = solution.layout.emits[solution.skin.tile]
     assert solution.skin.areas[shining].sum() * 12 == pytest.approx(24 + 1.5)
     np.testing.assert_allclose(
         solution.radiance()[shining] / (1, 2, 3), 1 / (1 - reflectance), 0.01
