@@ -14,8 +14,9 @@ _GLTF_COMPONENTS = {"uint8": 5121, "int16": 5122, "uint16": 5123, "float32": 512
 _GLTF_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
-def binary_stl(triangles, header=b"", count=None):
-    facets = [struct.pack("<12fH", 0, 0, 0, *np.ravel(corners), 0) for corners in triangles]
+def binary_stl(triangles, header=b"", count=None, attributes=None):
+    spares = zip(triangles, attributes or [0] * len(triangles), strict=True)
+    facets = [struct.pack("<12fH", 0, 0, 0, *np.ravel(corners), spare) for corners, spare in spares]
     return struct.pack("<80sI", header, len(facets) if count is None else count) + b"".join(facets)
 
 
@@ -88,6 +89,20 @@ class Gltf:
         images = [{"bufferView": self.view(image), "mimeType": "image/png"}]
         self.json.update(materials=[material], textures=[{"source": 0}], images=images)
         return material
+
+    def animate(self, target, times, values, interpolation="LINEAR", name=None):
+        """Add an animation of one channel. `target` is a path of node 0, or a JSON pointer."""
+        aim = {"node": 0, "path": target}
+        if target.startswith("/"):
+            aim = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": target}}}
+        keys = {"input": self.accessor(np.c_[times]), "output": self.accessor(values)}
+        self.json.setdefault("animations", []).append(
+            {
+                "name": name,
+                "samplers": [keys | {"interpolation": interpolation}],
+                "channels": [{"sampler": 0, "target": aim}],
+            }
+        )
 
     def text(self, uri=None):
         uri = (

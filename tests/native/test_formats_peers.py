@@ -1,9 +1,12 @@
-"""Our readers and writers against Pillow and trimesh."""
+"""Our readers and writers against Pillow, trimesh and the Draco and meshopt encoders."""
 
 import io
 import subprocess
 import sys
+import tracemalloc
 
+import DracoPy
+import meshopt
 import numpy as np
 import pytest
 import trimesh
@@ -11,7 +14,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from trimesh.visual.material import MultiMaterial, PBRMaterial, SimpleMaterial
 
-from rasterlab.formats import LoadWarning, from_trimesh, load
+from format_samples import SQUARE, Gltf
+from rasterlab.formats import LoadError, LoadWarning, from_trimesh, load, scene_from_trimesh
 from rasterlab.formats.images import ImageTooLargeError, decode_image
 from rasterlab.formats.writers import encode_image
 
@@ -42,6 +46,97 @@ def test_textures_decode(kind):
 def test_sixteen_bit_grey_is_scaled():
     grey = Image.fromarray(np.uint16([[0x4000]]))
     assert decode_image(saved(grey, "png")).tolist() == [[[64, 64, 64, 255]]]
+
+
+def test_float_images_run_from_zero_to_one():
+    levels = Image.fromarray(np.float32([[0.25, 7, -1]]))
+    assert decode_image(saved(levels, "tiff"))[0, :, 0].tolist() == [64, 255, 0]
+
+
+def test_a_large_texture_is_held_once():
+    rows = (np.arange(4096) % 251).astype(np.uint8)
+    gltf = Gltf()
+    gltf.paint(saved(Image.fromarray(np.broadcast_to(rows[:, None], (4096, 4096))), "png"))
+    tracemalloc.start()
+    pixels = load(io.BytesIO(gltf.glb())).materials[0].texture.image
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_array_equal(pixels[:, -1, 2], rows)
+    assert peak < 1.5 * pixels.nbytes
+
+
+@pytest.mark.parametrize("kind", ["glb", "obj"])
+def test_too_many_texels_are_refused_from_the_headers(tmp_path, kind):
+    header = saved(Image.new("1", (8192, 8192)), "png")[:100]  # decoding it would only warn
+    gltf = Gltf()
+    gltf.paint(header)
+    gltf.json.update(images=gltf.json["images"] * 9, textures=[{"source": n} for n in range(9)])
+    gltf.json["materials"] = [{"normalTexture": {"index": n}} for n in range(9)]
+    gltf.json["meshes"][0]["primitives"] = [gltf.primitive | {"material": n} for n in range(9)]
+    (tmp_path / "a.glb").write_bytes(gltf.glb())
+    (tmp_path / "a.obj").write_text("".join(f"usemtl {n}\n" for n in range(9)))
+    (tmp_path / "a.mtl").write_text("".join(f"newmtl {n}\nmap_Kd {n}.png\n" for n in range(9)))
+    for n in range(9):
+        (tmp_path / f"{n}.png").write_bytes(header)
+    with pytest.raises(LoadError, match="textures together pass the limit"):
+        load(tmp_path / f"a.{kind}")
+
+
+def draco_square():
+    gltf = Gltf()
+    attributes = {5: SQUARE.astype(np.float32), 3: np.uint8([[255, 0, 0]] * 4)}
+    data = DracoPy.encode(SQUARE, np.array([[0, 1, 2], [0, 2, 3]]), generic_attributes=attributes)
+    gltf.attributes["COLOR_0"] = gltf.accessor(np.zeros((4, 3)), "uint8", normalized=True)
+    for accessor in gltf.json["accessors"]:
+        del accessor["bufferView"]
+    packed = {"bufferView": gltf.view(data), "attributes": {"POSITION": 5, "COLOR_0": 3}}
+    gltf.primitive["extensions"] = {"KHR_draco_mesh_compression": packed}
+    gltf.json["extensionsRequired"] = ["KHR_draco_mesh_compression"]
+    return gltf
+
+
+def meshopt_square():
+    gltf = Gltf()
+    gltf.attributes["COLOR_0"] = gltf.accessor([[1, 0, 0]] * 4)
+    contents = [
+        (SQUARE.astype(np.float32), {"mode": "ATTRIBUTES", "byteStride": 12}),
+        (np.uint16([0, 1, 2, 0, 2, 3]), {"mode": "TRIANGLES", "byteStride": 2}),
+    ]
+    for index, (values, layout) in enumerate(contents):
+        data = meshopt.encode_gltf_buffer(values, layout["mode"])
+        packed = gltf.json["bufferViews"][gltf.view(data, count=len(values), **layout)]
+        gltf.json["bufferViews"][index].update(
+            buffer=1, extensions={"EXT_meshopt_compression": packed}
+        )
+    gltf.json["extensionsRequired"] = ["EXT_meshopt_compression"]
+    return gltf
+
+
+@pytest.mark.parametrize(
+    ("make", "package", "extra"),
+    [(draco_square, "DracoPy", "draco"), (meshopt_square, "meshopt", "meshopt")],
+)
+def test_compressed_geometry(make, package, extra, monkeypatch):
+    gltf = make()
+    mesh = load(io.BytesIO(gltf.glb()))
+    centres = np.sort(mesh.vertices[mesh.faces].sum(axis=1), axis=0)
+    assert (centres.tolist(), mesh.colors[0].tolist()) == ([[1.5, 1, 0], [3, 2, 0]], [1, 0, 0])
+
+    gltf.json["bufferViews"][-1]["byteLength"] = 9
+    with pytest.raises(LoadError, match="data is damaged"):
+        load(io.BytesIO(gltf.glb()))
+    monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(LoadError, match=rf"pip install 'rasterlab\[{extra}\]'"):
+        load(io.BytesIO(gltf.glb()))
+
+
+def test_draco_counts_as_decoded_and_not_as_stated(monkeypatch):
+    gltf = draco_square()
+    gltf.json["accessors"][0]["count"] = gltf.json["accessors"][1]["count"] = 1
+    gltf.json["nodes"] = [{"mesh": 0, "children": [1]}, {"mesh": 0}]
+    monkeypatch.setattr("rasterlab.formats.gltf.MAX_VERTICES", 7)
+    with pytest.raises(LoadError, match="has 8 vertices"):
+        load(io.BytesIO(gltf.glb()))
 
 
 def test_bad_images():
@@ -122,6 +217,21 @@ def test_points_that_are_left_out_of_a_trimesh_scene_are_reported():
     box = trimesh.creation.box()
     with pytest.warns(LoadWarning, match="points are left out"):
         assert len(from_trimesh(trimesh.Scene([box, trimesh.PointCloud(box.vertices)])).faces) == 12
+
+
+def test_a_trimesh_scene_keeps_its_parts_and_paths():
+    runs = [trimesh.path.entities.Line(rows) for rows in ([0, 1, 2], [3, 4])]
+    path = trimesh.path.Path2D(runs, [(0, 0), (1, 0), (1, 2), (5, 5), (6, 6)], process=False)
+    path.colors = [(255, 0, 0, 255)] * len(path.entities)
+    scene = trimesh.Scene({"box": trimesh.creation.box(), "outline": path})
+    scene.graph.update("copy", matrix=np.diag([2.0, 2, 2, 1]), geometry="box")
+    parts = {part.name: part for part in scene_from_trimesh(scene).parts}
+    assert list(parts) == list(scene.graph.nodes_geometry)
+    assert parts["copy"].bounds.tolist() == [[-1] * 3, [1] * 3]
+    lines = parts["outline"].mesh
+    lengths = np.linalg.norm(np.diff(lines.vertices[lines.segments], axis=1), axis=2)
+    assert (lengths.sum(), lines.colors[0].tolist()) == (pytest.approx(path.length), [1, 0, 0, 1])
+    assert from_trimesh(path).kind == "lines"
 
 
 def test_importing_the_formats_imports_no_heavy_library():

@@ -10,6 +10,8 @@ MAX_VERTICES = 3 * MAX_TRIANGLES
 """In one picture, with every instance counted."""
 MAX_INSTANCES = 2_000_000
 """Copies of meshes in one file."""
+MAX_OBJ_PARTS = 10_000
+"""An OBJ file that names more is kept as one part, with a warning."""
 MAX_MORPHED_VERTICES = 100_000_000
 """In one file: each mesh's vertices times its morph targets."""
 MAX_TEXTURE_SIDE = 16_384

@@ -30,7 +30,7 @@ def scaled_normal_map(pixels: Array, strength: float) -> Array:
 
 
 def _holds_normals(pixels: Array) -> bool:
-    """Normal maps are lavender: on average they point straight out, at (128, 128, 255)."""
+    """On average, normals point straight out, which is stored as (128, 128, 255)."""
     sample = pixels[:: len(pixels) // 64 + 1, :: pixels.shape[1] // 64 + 1, :3].reshape(-1, 3)
     baked = sample[sample.any(axis=1)]  # bakers leave black between the charts
     if len(baked) == 0:

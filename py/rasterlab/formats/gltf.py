@@ -1,5 +1,6 @@
 """glTF 2.0 and GLB: the default scene and its animations."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 
@@ -10,9 +11,9 @@ from ..world.model import Model
 from ..world.node import SceneNode, Skin
 from ..world.scene_graph import SceneGraph
 from .gltf_animations import animated_nodes, read_animations
-from .gltf_document import Document, Json, faults_as_load_errors
+from .gltf_document import Document, faults_as_load_errors
 from .gltf_materials import images_of, read_material
-from .gltf_meshes import Deformable, primitives_of, read_mesh, size_of
+from .gltf_meshes import Deformable, MeshSize, primitives_of, read_mesh, size_of
 from .gltf_nodes import instance_count, matrices_of, parents_in_scene, read_instances, read_nodes
 from .source import Source
 
@@ -25,8 +26,14 @@ def read_gltf(data: bytes, source: Source) -> SceneGraph:
             document.json.update(nodes=[{"mesh": index} for index in range(count)], scenes=[])
         parents = parents_in_scene(document)
         users = {i: node for i in parents if "mesh" in (node := document.item("nodes", i))}
-        _check_limits(document, list(users.values()))
-        primitives = {n["mesh"]: primitives_of(document, n["mesh"]) for n in users.values()}
+        copies: Counter[int] = Counter()
+        for node in users.values():
+            copies[node["mesh"]] += instance_count(document, node)
+        primitives = {index: primitives_of(document, index) for index in copies}
+        # From the counts that the file states, before any of it is made.
+        source.check_count(copies.total(), "instances", MAX_INSTANCES)
+        stated = [(copies[i], size_of(document, p)) for i in copies for p in primitives[i]]
+        _check_limits(stated, source)
         used = dict.fromkeys(p.get("material") for same in primitives.values() for p in same)
         document.expect_images({image for index in used for image in images_of(document, index)})
 
@@ -43,6 +50,8 @@ def read_gltf(data: bytes, source: Source) -> SceneGraph:
             meshes[index] = read_mesh(document, index, material_of)
     if not any(meshes.values()):
         raise source.error("holds no triangles, lines or points")
+    # Again, since compressed data may hold more than was stated.
+    _check_limits([(copies[i], piece.size) for i in copies for piece in meshes[i]], source)
 
     with faults_as_load_errors(source):
         nodes = read_nodes(document, parents, animated_nodes(document))
@@ -51,24 +60,13 @@ def read_gltf(data: bytes, source: Source) -> SceneGraph:
         return SceneGraph(in_order, read_animations(document, nodes, parts))
 
 
-def _check_limits(document: Document, users: list[Json]) -> None:
-    """Refuse too large a scene from the counts that the file states, before any of it is made."""
-
-    @cache
-    def size_of_mesh(index: int) -> tuple[int, int, int]:
-        listed = primitives_of(document, index)
-        sizes = [size_of(document, primitive) for primitive in listed]
-        targets = max((len(primitive.get("targets", ())) for primitive in listed), default=0)
-        return sum(size[0] for size in sizes), sum(size[1] for size in sizes), targets
-
-    placed = [(instance_count(document, node), *size_of_mesh(node["mesh"])) for node in users]
-    distinct = map(size_of_mesh, {node["mesh"] for node in users})
-    check = document.source.check_count
-    check(sum(copies for copies, *_ in placed), "instances", MAX_INSTANCES)
-    check(sum(copies * triangles for copies, triangles, *_ in placed))
-    check(sum(copies * vertices for copies, _, vertices, _ in placed), "vertices", MAX_VERTICES)
-    morphed = sum(vertices * targets for _, vertices, targets in distinct)
-    check(morphed, "vertices in morph targets", MAX_MORPHED_VERTICES)
+def _check_limits(placed: list[tuple[int, MeshSize]], source: Source) -> None:
+    """`placed` has the number of copies of each piece, and its size."""
+    source.check_count(sum(copies * size.primitives for copies, size in placed))
+    vertices = sum(copies * size.vertices for copies, size in placed)
+    source.check_count(vertices, "vertices", MAX_VERTICES)
+    morphed = sum(size.vertices * size.morph_targets for _, size in placed)
+    source.check_count(morphed, "vertices in morph targets", MAX_MORPHED_VERTICES)
 
 
 def _parts(

@@ -9,9 +9,9 @@ import numpy as np
 from ..core.arguments import Array
 from ..world.material import Material
 from ..world.texture import Texture, Wrap
+from .colors import srgb_of
 from .gltf_document import Document, Json, extension
 from .gltf_extensions import check_material_extensions
-from .linear_colors import srgb_of
 
 _WRAPS: dict[Any, Wrap] = {33071: "clamp", 33648: "mirror"}
 _NEAREST = 9728

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count, takewhile, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,20 @@ from ..world.lines import Lines
 from ..world.material import MAPS, Material
 from ..world.mesh import Mesh
 from ..world.model import Model
+from .colors import srgb_of
 from .gltf_document import Document, Json
-from .linear_colors import srgb_of
 from .merging import KINDS, joined, merge
 
 _POINTS, _LINES, _LINE_LOOP, _LINE_STRIP, _TRIANGLES, _TRIANGLE_STRIP, _TRIANGLE_FAN = range(7)
 _MORPHED = ("POSITION", "NORMAL", "TANGENT")
 _LINE_WIDTH = 1
+
+
+class MeshSize(NamedTuple):
+    primitives: int
+    """Triangles, lines or points."""
+    vertices: int
+    morph_targets: int
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,11 @@ class Deformable:
     """(V, K)"""
     joint_weights: Array | None
 
+    @property
+    def size(self) -> MeshSize:
+        mesh = self.mesh
+        return MeshSize(len(mesh.primitives), len(mesh.vertices), len(self.morph_targets))
+
 
 def primitives_of(document: Document, index: int) -> list[Json]:
     """Those of a mesh that have positions. The others draw nothing."""
@@ -39,12 +52,13 @@ def primitives_of(document: Document, index: int) -> list[Json]:
     return [primitive for primitive in listed if "POSITION" in primitive["attributes"]]
 
 
-def size_of(document: Document, primitive: Json) -> tuple[int, int]:
-    """At most how many triangles, lines or points it has, and how many vertices."""
+def size_of(document: Document, primitive: Json) -> MeshSize:
+    """The most that it can come to, by its accessors' counts."""
     positions = primitive["attributes"]["POSITION"]
     vertices, corners = map(document.count, (positions, primitive.get("indices", positions)))
     corners_each = {_TRIANGLES: 3, _LINES: 2}.get(primitive.get("mode", _TRIANGLES), 1)
-    return corners // corners_each, min(vertices, corners)
+    targets = len(primitive.get("targets", ()))
+    return MeshSize(corners // corners_each, min(vertices, corners), targets)
 
 
 def read_mesh(

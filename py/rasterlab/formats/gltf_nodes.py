@@ -11,8 +11,8 @@ from ..core.quaternions import compose, decompose
 from ..world.camera import Camera
 from ..world.light import DirectionalLight, Light, PointLight, SpotLight
 from ..world.node import SceneNode
+from .colors import srgb_of
 from .gltf_document import Document, Json, extension
-from .linear_colors import srgb_of
 
 _TERMS = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 _FORWARD = (0, 0, -1)

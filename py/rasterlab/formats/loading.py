@@ -19,7 +19,7 @@ from .bundles import models_in, unpacked
 from .companions import Companions
 from .errors import LoadError, LoadWarning
 from .kinds import FORMATS, WE_READ, format_of
-from .merging import flattened, left_out_of_one_mesh, scene_of
+from .merging import flattened, left_out_of_one_mesh
 from .source import Source, check_file_size, read_file
 
 PathLike = str | os.PathLike[str]
@@ -175,8 +175,7 @@ class _Job:
         self.progress(0.0)
         try:
             with np.errstate(all="ignore"):  # readers check their results for NaN themselves
-                read = reader(data, source)
-                scene = read if isinstance(read, SceneGraph) else scene_of([read], source.stem)
+                scene = reader(data, source)
                 scene = flattened(scene, source.stem) if source.is_flat else scene
         except MemoryError:
             raise source.error("there is not enough memory to read it") from None

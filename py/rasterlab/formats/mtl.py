@@ -10,12 +10,18 @@ import numpy as np
 
 from ..world.material import Material
 from ..world.mesh import CLAY
-from .linear_colors import srgb_of
-from .mtl_maps import read_maps
+from .colors import srgb_of
+from .mtl_maps import MapFile, find_maps, read_maps
 from .numerals import read_rows
 from .source import Source, read_file
 from .text import JOINED, tidy_lines
 from .wavefront import join_continued_lines, readings, without_comment
+
+_WIDTHS = {
+    **dict.fromkeys(("kd", "ks", "ke"), 3),
+    **dict.fromkeys(("ns", "d", "tr", "illum", "ni", "pr", "pm", "pc", "pcr"), 1),
+}
+"""How many numbers follow each keyword."""
 
 
 @dataclass
@@ -26,11 +32,12 @@ class Finish:
     folder: Path
     lines: dict[str, str] = field(default_factory=dict)
     values: dict[str, list[float]] = field(default_factory=dict)
-    maps: dict[str, Any] | None = None
+    files: dict[str, MapFile] = field(default_factory=dict)
+    maps: dict[str, Any] = field(default_factory=dict)
 
     def material(self, is_mapped: bool, has_colors: bool) -> Material:
         """As a `Material`, for faces with or without uvs and vertex colours."""
-        maps = self.maps if self.maps and is_mapped else {}
+        maps = self.maps if is_mapped else {}
         is_painted = has_colors or "texture" in maps
         color = self._color("kd")
         # Exporters write Kd 0 0 0 when the colour comes from elsewhere.
@@ -41,8 +48,11 @@ class Finish:
         if specular and len(set(specular)) > 1 and not any(color):
             color = tuple(srgb_of(specular).tolist())
         is_matte = self._number("illum", 2) < 2
-        # Ke scales map_Ke, so alone it would make the whole surface glow.
-        glow = None if "map_ke" in self.lines else self._color("ke", is_light=True)
+        glow = self._color("ke", is_light=True)
+        if "emission_map" in maps:  # as with Kd, zeros beside a map stand for no scaling
+            glow = glow if glow and any(glow) else (1, 1, 1)
+        elif "map_ke" in self.lines:  # without its map, Ke would make the whole surface glow
+            glow = None
         # Some exporters write opacity as Tr, and none means a surface to be invisible.
         transparency = self._number("tr", 0)
         opacity = self._number("d", 1 - transparency if transparency < 1 else 1)
@@ -53,8 +63,28 @@ class Finish:
             emission=glow or 0,
             opacity=min(opacity, 1),
             name=without_comment(self.name) or self.name,
+            **self._physical_terms("metallic_roughness_map" in maps),
             **maps,
         )
+
+    def _physical_terms(self, has_map: bool) -> dict[str, Any]:
+        """Those of the PBR extension to MTL. With none, the material is Blinn-Phong."""
+        if not has_map and self.values.keys().isdisjoint(("pr", "pm")):
+            return {}
+
+        def share(keyword: str, default: float) -> float:
+            if has_map and f"map_{keyword}" in self.files:
+                return min(self._number(keyword, 1), 1) or 1
+            return min(self._number(keyword, default), 1)
+
+        ior = self._number("ni", 0)
+        return {
+            "roughness": share("pr", 0.5),
+            "metallic": share("pm", 0),
+            "clearcoat": share("pc", 0),
+            "clearcoat_roughness": share("pcr", 0),
+            "ior": ior if ior > 1 else 1.5,  # exporters write 0 or 1 when they have none
+        }
 
     def _number(self, keyword: str, default: float) -> float:
         return self.values[keyword][0] if keyword in self.values else default
@@ -88,12 +118,17 @@ def read_libraries(
     for name in names:
         spellings = enumerate(_spellings(name)) if name else ()
         found = next((by_spelling[key] for key in spellings if key in by_spelling), None)
-        if found and found.maps is None:
-            found.values = _read_values(found, source)
-            found.maps = read_maps(found.lines, found.folder, source)
-        elif name and not found and is_complete and name != "(null)":  # Blender's "no material"
+        if name and not found and is_complete and name != "(null)":  # Blender's "no material"
             source.warn(f"the material '{name[:200]}' is not defined")
         chosen.append(found)
+
+    used = {id(finish): finish for finish in chosen if finish}.values()
+    for finish in used:
+        finish.values = _read_values(finish, source)
+        finish.files = find_maps(finish.lines, finish.folder, source)
+    source.expect_images({file.path for finish in used for file in finish.files.values()})
+    for finish in used:
+        finish.maps = read_maps(finish.files, source)
     return chosen
 
 
@@ -141,7 +176,7 @@ def _read_library(path: Path, source: Source) -> Iterator[Finish]:
 
 def _read_values(finish: Finish, source: Source) -> dict[str, list[float]]:
     values = {}
-    for keyword, width in {"kd": 3, "ks": 3, "ke": 3, "ns": 1, "d": 1, "tr": 1, "illum": 1}.items():
+    for keyword, width in _WIDTHS.items():
         if keyword not in finish.lines:
             continue
         written = finish.lines[keyword].partition("#")[0].removeprefix("-halo")

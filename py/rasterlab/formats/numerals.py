@@ -1,11 +1,16 @@
 """Rows of numbers as programs and people write them."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.arguments import Array
 from .text import NEWLINE, SPACE
+
+# Windows' C library writes NaN and infinity as 1.#QNAN, -1.#IND and 1.#INF.
+COMMENT = re.compile(rb"#(?!(?<=1\.#)(?:[QS]NAN|IND|INF))[^\n]*")
+_REMARK = re.compile(COMMENT.pattern + rb"|(?://|[{!%]|; *[A-Za-z]|(?i:comment|obj_info))[^\n]*")
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,12 @@ class Rows:
         wanted = np.arange(start, stop)
         places = np.where(wanted < self.counts[:, None], self.firsts[:, None] + wanted, -1)
         return np.asarray(np.append(self.values, missing)[places])
+
+
+def without_remarks(lines: bytes) -> bytes:
+    """For formats that have no comments among their numbers, where people write them anyway."""
+    is_plain = not lines.translate(None, b"0123456789.,+-eE \n")
+    return lines if is_plain else _REMARK.sub(b"", lines)
 
 
 def read_rows(lines: bytes, width: int) -> Rows:

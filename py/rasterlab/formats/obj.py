@@ -1,22 +1,31 @@
-"""Wavefront OBJ: polygons, with materials in separate MTL files."""
+"""Wavefront OBJ: polygons, polylines and points, with materials in separate MTL files."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.limits import MAX_OBJ_PARTS
+from ..world.lines import Lines
 from ..world.material import Material
 from ..world.mesh import CLAY, Mesh
+from ..world.node import SceneNode
+from ..world.scene_graph import SceneGraph
+from .colors import is_filler
+from .merging import scene_of
 from .mtl import Finish, read_libraries
 from .obj_geometry import NOT_GIVEN, Geometry, read_geometry
+from .obj_lines import read_runs
 from .polygons import PolygonTooLargeError, triangulate
 from .source import Source
+from .splitting import split
 from .text import JOINED, Text, tidy_lines
-from .wavefront import join_continued_lines
+from .wavefront import join_continued_lines, without_comment
 
 _PASSED_OVER = (
-    "v vt vn vp f g o p mg lod maplib usemap bevel c_interp d_interp shadow_obj trace_obj ctech "
+    "v vt vn vp f g o l p mg lod maplib usemap bevel c_interp d_interp shadow_obj trace_obj ctech "
     "stech cstype deg bmat step curv curv2 parm trim hole scrv sp end con"
 )
 # Any line that is not geometry, a comment or a keyword with no bearing on the picture.
@@ -38,7 +47,7 @@ class _Statements:
     first_unread: dict[bytes, int] = field(default_factory=dict)
 
 
-def read_obj(data: bytes, source: Source) -> Mesh:
+def read_obj(data: bytes, source: Source) -> SceneGraph:
     text = Text(source.name, join_continued_lines(tidy_lines(data)))
     if text.data.isspace():
         raise source.error("holds no text")
@@ -48,24 +57,24 @@ def read_obj(data: bytes, source: Source) -> Mesh:
     _report_unread(text, statements.first_unread, geometry, source)
 
     colors = _vertex_colors(geometry.colors)
+    strokes = list(_points_and_lines(text, geometry, colors, statements, finishes, source))
     if len(geometry.sizes) == 0:
-        source.check_count(len(geometry.positions), "points")
-        if b"\np " not in text.data:
-            source.warn("has no faces, so it is drawn as points; it may be cut off")
-        has_normals = len(geometry.normals) == len(geometry.positions)
-        normals = geometry.normals if has_normals else None
-        return Mesh(geometry.positions, colors=colors, normals=normals)
+        return scene_of(strokes or [_cloud(text, geometry, colors, source)], source.stem)
 
+    names, part_of_polygon = _parts(text, geometry.offsets, source)
     corners = _triangle_corners(text, geometry)
     del text  # often larger than the mesh that is about to be built
     uvs = _per_corner(geometry.uvs, corners[..., 1], "texture coordinates", source)
     normals = _per_corner(geometry.normals, corners[..., 2], "normals", source)
     offsets = np.repeat(geometry.offsets, geometry.sizes - 2)  # (T,)
+    is_textured = uvs is not None and any(f and "texture" in f.maps for f in finishes)
+    if is_textured and colors is not None and is_filler(colors):
+        colors = None
     materials, material_ids = _materials(
         finishes, _in_force(statements.material_from, offsets), uvs, colors is not None
     )
     has_groups = len(statements.group_from) > 1
-    return Mesh(
+    mesh = Mesh(
         geometry.positions,
         corners[..., 0],
         colors=colors,
@@ -75,6 +84,67 @@ def read_obj(data: bytes, source: Source) -> Mesh:
         material_ids=material_ids if len(materials) > 1 else None,
         smoothing_groups=_in_force(statements.group_from, offsets) if has_groups else None,
     )
+    parts = (
+        split(mesh, np.repeat(part_of_polygon, geometry.sizes - 2)) if names[1:] else [(0, mesh)]
+    )
+    named = [(names[number], part) for number, part in parts] + [("", each) for each in strokes]
+    return SceneGraph(SceneNode(name or source.stem, mesh=part) for name, part in named)
+
+
+def _has_statement(text: Text, letter: bytes) -> bool:
+    return any(b"\n%b " % case in text.data for case in (letter, letter.upper()))
+
+
+def _cloud(text: Text, geometry: Geometry, colors: Array | None, source: Source) -> Mesh:
+    source.check_count(len(geometry.positions), "points")
+    if not _has_statement(text, b"p"):
+        source.warn("has no faces, so it is drawn as points; it may be cut off")
+    has_normals = len(geometry.normals) == len(geometry.positions)
+    return Mesh(
+        geometry.positions, colors=colors, normals=geometry.normals if has_normals else None
+    )
+
+
+def _points_and_lines(
+    text: Text,
+    geometry: Geometry,
+    colors: Array | None,
+    statements: _Statements,
+    finishes: list[Finish | None],
+    source: Source,
+) -> Iterator[Mesh]:
+    """Each in the colours of its vertices, or else of its material. Points alone are a `_cloud`."""
+    keywords = [word for word in (b"p", b"l") if _has_statement(text, word)]
+    if keywords == [b"p"] and len(geometry.sizes) == 0:
+        return
+    for keyword in keywords:
+        rows, offsets = read_runs(text, keyword, len(geometry.positions), source)
+        inks = np.array([(f.material(False, False) if f else CLAY).color for f in finishes])
+        ink = inks[_in_force(statements.material_from, offsets)] if colors is None else colors[rows]
+        starts = np.flatnonzero(np.diff(offsets) == 0)
+        if keyword == b"p" and len(rows):
+            yield Mesh(geometry.positions[rows], colors=ink)
+        elif keyword == b"l" and len(starts):
+            yield Lines(geometry.positions[rows], starts[:, None] + (0, 1), ink)
+
+
+def _parts(text: Text, offsets: Array, source: Source) -> tuple[list[str], Array]:
+    """The names of the objects, or of the groups if there are not several, and each polygon's."""
+    whole = ""
+    for keyword in () if source.is_flat else (rb"[oO]", rb"[gG]"):
+        numbers, number_from = {"": 0}, {0: 0}
+        for match in re.finditer(rb"\n%b(?: ([^\n]*)|(?=\n))" % keyword, text.data):
+            name = without_comment((match[1] or b"").replace(JOINED, b" ").decode())
+            number_from[match.start() + 1] = numbers.setdefault(name, len(numbers))
+        part_of_polygon = _in_force(number_from, offsets)
+        count = np.count_nonzero(np.bincount(part_of_polygon))
+        if count > MAX_OBJ_PARTS:
+            source.warn(f"names {count:,} parts, over {MAX_OBJ_PARTS:,}, so they are kept as one")
+        elif count > 1:
+            return list(numbers), part_of_polygon
+        else:
+            whole = whole or list(numbers)[part_of_polygon[0]]
+    return [whole], np.zeros(0, np.int32)
 
 
 def _read_statements(text: Text) -> _Statements:
@@ -92,7 +162,7 @@ def _read_statements(text: Text) -> _Statements:
             name = rest.partition("#")[0].strip().lower()
             found.group_from[offset] = group_names.setdefault(name, len(group_names) - 2)
         else:
-            found.first_unread.setdefault(keyword if keyword in (b"l", b"surf") else b"", offset)
+            found.first_unread.setdefault(keyword if keyword == b"surf" else b"", offset)
     return found
 
 
@@ -108,7 +178,6 @@ def _report_unread(
         raise text.error(first_unread[b"surf"], cause)
     causes = {
         b"": "is not OBJ and was skipped",
-        b"l": "is a polyline, and those are not drawn",
         b"surf": "is a free-form (NURBS) surface, and those are not drawn",
     }
     for keyword, offset in first_unread.items():

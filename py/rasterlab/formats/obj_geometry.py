@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arguments import Array
-from .numerals import count_per_line, read_numbers, read_rows, word_starts
+from .numerals import COMMENT, count_per_line, read_numbers, read_rows, word_starts
 from .source import Source
 from .text import Text, TextLines
-from .wavefront import COMMENT
 
 _SLASH = ord("/")
 _LARGEST_INDEX = 2**31 - 1

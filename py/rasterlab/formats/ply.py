@@ -1,93 +1,112 @@
-"""PLY: polygons or a point cloud, with colours, normals and the textures that scanners write."""
+"""PLY: polygons, edges or a point cloud, with colours, normals and scanners' textures."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.arguments import Array, unit_colors
+from ..core.arguments import Array
+from ..world.lines import Lines
 from ..world.material import Material
 from ..world.mesh import CLAY, Mesh
+from ..world.scene_graph import SceneGraph
+from ..world.texture import Texture
+from .colors import is_filler
+from .merging import scene_of
+from .ply_colors import read_colors, read_splat_colors
 from .ply_elements import Element, read_elements
 from .polygons import PolygonTooLargeError, triangulate
 from .source import Source
 
-_COLOR_NAMES = ("red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue")
 _UV_NAMES = ("s t", "u v", "texture_u texture_v", "texture_s texture_t")
+_SPLAT = Material(alpha_mode="mask", alpha_cutoff=0.05, name="splat")
+"""As solid points, the faintest splats would hide the scene behind a haze."""
 
 
-def read_ply(data: bytes, source: Source) -> Mesh:
+def read_ply(data: bytes, source: Source) -> SceneGraph:
     elements, comments = read_elements(data, source)
-    vertex, face = elements.get("vertex"), elements.get("face")
-    vertices = _columns(vertex, "x y z") if vertex else None
+    vertex = elements.get("vertex")
+    if vertex and "packed_position" in vertex.columns:
+        raise source.error("holds compressed Gaussian splats; export it as a plain PLY")
+    vertices = vertex.table("x y z") if vertex else None
     if vertex is None or vertices is None:
         raise source.error("holds no vertices with x, y and z")
-    if "tristrips" in elements and face is None:
-        raise source.error("holds triangle strips, which can't be read; export it with faces")
-    colors, normals = _colors(vertex), _columns(vertex, "nx ny nz")
-    is_finite = np.asarray(np.isfinite(vertices).all(axis=1))
     source.progress(0.7)
-    if face is None:
-        if not is_finite.any():  # a few are normal: depth cameras write NaN where they saw nothing
-            raise vertex.error(source, 0, "needs three finite numbers")
-        return Mesh(vertices, colors=colors, normals=normals)
+    meshes: list[Mesh] = []
+    if face := elements.get("face") or elements.get("tristrips"):
+        meshes.append(_surface(vertices, vertex, face, comments, source))
+    ends = edge.table("vertex1 vertex2") if (edge := elements.get("edge")) else None
+    if edge and ends is not None:
+        meshes.append(_edges(vertices, vertex, edge, ends, source))
+    if not face and (ends is None or len(np.unique(ends)) < vertex.count):
+        meshes.append(_cloud(vertices, vertex, source))
+    return scene_of(meshes, source.stem)
 
-    indices, sizes = _polygons(face, vertex.count, source)
-    if not is_finite[indices].all():
-        raise vertex.error(source, indices[~is_finite[indices]][0], "needs three finite numbers")
+
+def _cloud(vertices: Array, vertex: Element, source: Source) -> Mesh:
+    if not np.isfinite(vertices).all(axis=1).any():  # depth cameras write NaN for what they miss
+        raise vertex.error(source, 0, "needs three finite numbers")
+    colors = read_colors(vertex)
+    if colors is None and (splat_colors := read_splat_colors(vertex)) is not None:
+        source.warn("its Gaussian splats are drawn as points, without their sizes")
+        return Mesh(vertices, colors=splat_colors, materials=_SPLAT)
+    return Mesh(vertices, colors=colors, normals=vertex.table("nx ny nz"))
+
+
+def _edges(vertices: Array, vertex: Element, edge: Element, ends: Array, source: Source) -> Lines:
+    ends = _checked(ends.ravel(), np.full(edge.count, 2), edge, vertex.count, source)
+    colors = read_colors(edge)
+    if colors is not None:
+        colors = colors.repeat(2, axis=0)
+    elif (colors := read_colors(vertex)) is not None:
+        colors = colors[ends]
+    pairs = np.arange(len(ends)).reshape(-1, 2)
+    return Lines(vertices[ends], pairs, CLAY.color if colors is None else colors)
+
+
+def _surface(
+    vertices: Array, vertex: Element, face: Element, comments: list[str], source: Source
+) -> Mesh:
+    indices, sizes, record_of_polygon = _polygons(face, vertex.count, source)
+    if not (is_finite := np.asarray(np.isfinite(vertices).all(axis=1))[indices]).all():
+        raise vertex.error(source, indices[~is_finite][0], "needs three finite numbers")
     source.progress(0.8)
     try:
         corners = triangulate(vertices, indices, sizes)  # (T, 3)
     except PolygonTooLargeError as error:
         raise face.error(source, error.polygon, f"is too large: {error}") from None
     source.progress(0.9)
-    polygon_of_face = np.repeat(np.arange(face.count), sizes - 2)
-    if colors is None and (face_colors := _colors(face)) is not None:
-        colors = face_colors[polygon_of_face, None].repeat(3, axis=1)
-    uvs = _columns(vertex, *_UV_NAMES)
-    if "texcoord" in face.sizes and np.array_equal(face.sizes["texcoord"], 2 * sizes):
-        uvs = face.columns["texcoord"]().reshape(-1, 2)[corners]
+    records = np.repeat(record_of_polygon, sizes - 2)  # (T,) the row of `face` for each triangle
 
-    materials = [] if uvs is None else _textured(comments, colors is not None, source)
-    numbers = _columns(face, "texnumber") if len(materials) > 1 else None
-    if numbers is not None:
-        numbers = np.nan_to_num(numbers[polygon_of_face, 0]).clip(0, len(materials) - 1).astype(int)
+    colors = read_colors(vertex)
+    if (colors is None or is_filler(colors)) and (face_colors := read_colors(face)) is not None:
+        colors = face_colors[records, None].repeat(3, axis=1)
+    uvs, is_mapped = vertex.table(*_UV_NAMES), np.ones(len(corners), bool)
+    uv_sizes = face.sizes.get("texcoord") if face.name == "face" else None
+    if uv_sizes is not None and (has_uvs := uv_sizes == 2 * sizes).any():
+        uvs, is_mapped = _corner_uvs(face, sizes, has_uvs)[corners], has_uvs[records]
+
+    textures = [] if uvs is None else list(_textures(comments, source))
+    if any(textures) and colors is not None and is_filler(colors):
+        colors = None
+    plain = CLAY if colors is None else Material()
+    palette = [*(Material(texture=texture) if texture else plain for texture in textures), plain]
+    ids = np.zeros(len(corners), np.int32)
+    if textures and (numbers := face.table("texnumber")) is not None:
+        ids = np.nan_to_num(numbers[records, 0]).clip(-1, len(textures) - 1).astype(np.int32)
+    ids[~is_mapped | (ids < 0)] = len(textures)
     return Mesh(
         vertices,
         indices[corners],
         colors=colors,
-        normals=normals,
+        normals=vertex.table("nx ny nz"),
         uvs=uvs,
-        materials=materials,
-        material_ids=numbers,
+        materials=palette[: ids.max() + 1],
+        material_ids=ids if ids.any() else None,
     )
 
 
-def _columns(element: Element, *choices: str) -> Array | None:
-    """(N, n) the first of these lists of names that the element has."""
-    for names in map(str.split, choices):
-        if all(name in element.columns and name not in element.sizes for name in names):
-            return np.stack([element.columns[name]() for name in names], axis=1)
-    return None
-
-
-def _colors(element: Element) -> Array | None:
-    """(N, 3 or 4) in 0-1."""
-
-    def unit(levels: Array, names: list[str]) -> Array:
-        # Text is read as floats, but 1 in a uchar column is nearly black.
-        is_bytes = any(p.name in names and p.dtype == np.uint8 for p in element.properties)
-        if is_bytes:
-            levels = np.nan_to_num(levels).clip(0, 255).astype(np.uint8)
-        return unit_colors(levels / 65535 if levels.max() > 255 else levels)
-
-    rgb, alpha = _columns(element, *_COLOR_NAMES), _columns(element, "alpha")
-    if rgb is None:
-        return None
-    rgb = unit(rgb, ["red", "r", "diffuse_red"])
-    # Some scanners fill the alpha column with zeros.
-    return rgb if alpha is None or not alpha.any() else np.hstack([rgb, unit(alpha, ["alpha"])])
-
-
-def _polygons(face: Element, vertex_count: int, source: Source) -> tuple[Array, Array]:
-    """(C,) vertex rows, and (P,) corners per polygon."""
+def _polygons(face: Element, vertex_count: int, source: Source) -> tuple[Array, Array, Array]:
+    """(C,) vertex rows, (P,) corners per polygon, and (P,) the record that each comes from."""
     name = next((name for name in ("vertex_indices", "vertex_index") if name in face.sizes), None)
     if name is None:
         raise source.error("its faces have no list called 'vertex_indices'")
@@ -96,25 +115,51 @@ def _polygons(face: Element, vertex_count: int, source: Source) -> tuple[Array, 
         raise face.error(source, int(sizes.argmin()), "has fewer than three corners")
     source.check_count(int(sizes.sum()) - 2 * face.count)
     indices = face.columns[name]()
-    if not (is_valid := (indices >= 0) & (indices < vertex_count) & (indices % 1 == 0)).all():
+    if face.name == "face":
+        return _checked(indices, sizes, face, vertex_count, source), sizes, np.arange(face.count)
+    is_break = indices == -1
+    indices = _checked(np.where(is_break, 0, indices), sizes, face, vertex_count, source)
+    records = np.repeat(np.arange(face.count), sizes)
+    places = _strip_corners(np.cumsum(is_break) + records, is_break)
+    if len(places) == 0:
+        raise source.error("its triangle strips are all too short")
+    return indices[places].ravel(), np.full(len(places), 3), records[places[:, 0]]
+
+
+def _strip_corners(strip: Array, is_break: Array) -> Array:
+    """(T, 3) places in a list of strips. `strip` numbers them, and each may begin with a break."""
+    firsts = np.flatnonzero((strip[:-2] == strip[2:]) & ~is_break[:-2])
+    starts = np.searchsorted(strip, strip[firsts])
+    is_odd = (firsts - starts - is_break[starts]) % 2
+    return np.stack([firsts, firsts + 1 + is_odd, firsts + 2 - is_odd], axis=1)
+
+
+def _checked(indices: Array, sizes: Array, element: Element, count: int, source: Source) -> Array:
+    """`indices` as int32, if they are rows of `count` vertices. Each record has `sizes` of them."""
+    if not (is_valid := (indices >= 0) & (indices < count) & (indices % 1 == 0)).all():
         corner = is_valid.argmin()
-        polygon = int(np.searchsorted(np.cumsum(sizes), corner, side="right"))
-        cause = f"has the index {indices[corner]:.12g}, but there are {vertex_count} vertices"
-        raise face.error(source, polygon, cause)
-    return indices.astype(np.int32), sizes
+        record = int(np.searchsorted(np.cumsum(sizes), corner, side="right"))
+        cause = f"has the index {indices[corner]:.12g}, but there are {count} vertices"
+        raise element.error(source, record, cause)
+    return indices.astype(np.int32)
 
 
-def _textured(comments: list[str], has_colors: bool, source: Source) -> list[Material]:
-    """A material for each `comment TextureFile NAME`."""
-    materials = []
-    for keyword, _, reference in (comment.partition(" ") for comment in comments):
-        if keyword.lower() != "texturefile":
-            continue
-        path = source.companions.find(reference.strip())
+def _corner_uvs(face: Element, sizes: Array, has_uvs: Array) -> Array:
+    """(C, 2), with zeros for the polygons that have none."""
+    written = face.columns["texcoord"]()[np.repeat(has_uvs, face.sizes["texcoord"])]
+    uvs = np.zeros((sizes.sum(), 2), np.float32)
+    uvs[np.repeat(has_uvs, sizes)] = written.reshape(-1, 2)
+    return uvs
+
+
+def _textures(comments: list[str], source: Source) -> Iterator[Texture | None]:
+    """One for each `comment TextureFile NAME`; None where it can't be had."""
+    words = (comment.partition(" ") for comment in comments)
+    names = [name.strip() for keyword, _, name in words if keyword.lower() == "texturefile"]
+    paths = list(map(source.companions.find, names))
+    source.expect_images(set(filter(None, paths)))
+    for name, path in zip(names, paths, strict=True):
         if path is None:
-            source.warn_missing("texture", reference.strip())
-        if path is None or (pixels := source.image_file(path)) is None:
-            materials.append(Material() if has_colors else CLAY)
-        else:
-            materials.append(Material(texture=source.texture(pixels)))
-    return materials
+            source.warn_missing("texture", name)
+        pixels = None if path is None else source.image_file(path)
+        yield None if pixels is None else source.texture(pixels)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from .errors import LoadError
-from .numerals import read_rows
+from .numerals import read_rows, without_remarks
 from .source import Source
 from .text import Text, tidy_lines
 
@@ -49,6 +49,13 @@ class Element:
     """(N,) the length of each list."""
     line_of: Callable[[int], int | None] = lambda record: None
 
+    def table(self, *choices: str) -> Array | None:
+        """(N, n) the columns for the first of these lists of names that the element has."""
+        for names in map(str.split, choices):
+            if all(name in self.columns and name not in self.sizes for name in names):
+                return np.stack([self.columns[name]() for name in names], axis=1)
+        return None
+
     def error(self, source: Source, record: int, cause: str) -> LoadError:
         return LoadError(source.name, f"{self.name} {record} {cause}", self.line_of(record))
 
@@ -76,7 +83,7 @@ def _read_header(header: Text, order: str, source: Source) -> tuple[list[Element
     comments = []
     dtypes = {name: np.dtype(order + code) for name, code in _TYPES.items()}
     for line in re.finditer(rb"[^\n]+", header.data):
-        match line[0].decode().lower().split():
+        match re.split(r"\s[{#]", line[0].decode())[0].lower().split():
             case ["comment", *_]:
                 comments.append(line[0].decode()[len("comment") :].strip())
             case ["element", name, count] if re.fullmatch("[0-9]{1,18}", count):
@@ -95,7 +102,7 @@ def _read_text(text: Text, start: int, elements: list[Element], source: Source) 
     """One record on each line that is not blank."""
     value_parts, count_parts, offset_parts = [np.zeros(1)], [np.ones(1, np.intp)], []
     for lines in text.chunks(start):
-        rows = read_rows(lines.data, 3)
+        rows = read_rows(without_remarks(lines.data), 3)
         value_parts.append(rows.values)
         count_parts.append(rows.counts[rows.counts > 0])
         offset_parts.append(lines.offsets[rows.counts > 0])

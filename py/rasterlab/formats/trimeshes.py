@@ -11,8 +11,8 @@ from ..world.material import Material
 from ..world.mesh import CLAY, Mesh
 from ..world.node import SceneNode
 from ..world.scene_graph import SceneGraph
+from .colors import srgb_of
 from .errors import LoadWarning
-from .linear_colors import srgb_of
 from .merging import flattened, left_out_of_one_mesh
 
 _MAPS = {

@@ -2,10 +2,9 @@
 
 import re
 
+from .numerals import COMMENT
 from .text import JOINED
 
-# Windows' C library writes NaN and infinity as 1.#QNAN, -1.#IND and 1.#INF.
-COMMENT = re.compile(rb"#(?!(?<=1\.#)(?:[QS]NAN|IND|INF))[^\n]*")
 # A group that is named after a Windows folder ends in a backslash that joins nothing.
 _NAME_THEN_STATEMENT = rb"\n[og] [^\n]*(?=\n(?:v[tn]?|f|s|usemtl) )"
 

@@ -4,7 +4,8 @@ import warnings
 import numpy as np
 import pytest
 
-from rasterlab.formats import LoadWarning, images, load
+from format_samples import Gltf
+from rasterlab.formats import LoadWarning, images, load, load_scene
 
 
 def decode_raw(data):
@@ -49,10 +50,25 @@ def home(tmp_path):
 def read(home):
     """Write `content` as the file `name`, with `others` beside it, and load it."""
 
-    def write_and_load(content, others=(), name="model.obj", **options):
+    def write_and_load(content, others=(), name="model.obj", loader=load, **options):
         for path, data in {name: content, **dict(others)}.items():
             (home / path).parent.mkdir(parents=True, exist_ok=True)
             (home / path).write_bytes(data.encode() if isinstance(data, str) else data)
-        return load(home / name, **options)
+        return loader(home / name, **options)
 
     return write_and_load
+
+
+@pytest.fixture
+def gltf():
+    return Gltf()
+
+
+@pytest.fixture
+def mesh_of(read):
+    return lambda gltf: read(gltf.glb(), name="a.glb")
+
+
+@pytest.fixture
+def scene_of(read):
+    return lambda gltf: read(gltf.glb(), name="a.glb", loader=load_scene)

@@ -5,10 +5,11 @@ import random
 import re
 import warnings
 
+import numpy as np
 import pytest
 
 from format_samples import SQUARE, Gltf, binary_stl, ply, text_stl, zipped
-from rasterlab.formats import LoadError, LoadWarning
+from rasterlab.formats import LoadError, LoadWarning, load_scene
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 WORDS = [
@@ -18,11 +19,12 @@ WORDS = [
 ]
 OBJ = (
     b"mtllib model.mtl\nv 0 0 0 1 0 0\nv 2 1 0\nv 4,5 0 0\nv 2 4 0\nvt 0 1\nvn 0 0 1\ns 1\n"
-    b"usemtl paint\nf 1/1/1 2/1/1 3/1/1 -1/-1/-1\nf 1 2 \\\n3\nl 1 2\n"
+    b"usemtl paint\nf 1/1/1 2/1/1 3/1/1 -1/-1/-1\nf 1 2 \\\n3\no b\nf 1 2 4\nl 1 2\np -1\n"
 )
 MTL = (
     b"newmtl paint\nKd 1 0.5 0\nKs 1\nKe 1 1 1\nNs 9\nTr 0.5\nillum 2\n"
     b"map_Kd -s 1 2 -o 1 a.png\nbump -bm 2 a.png\nmap_d -imfchan r a.png\n"
+    b"Pr 0.5\nmap_Pm a.png\nmap_Ke a.png\n"
 )
 IMAGE = b"RGBA 1 2\n12345678"
 
@@ -35,6 +37,20 @@ def samples():
         {"children": [1], "scale": [1, 2, 3]},
         {"mesh": 0, "rotation": [0, 0, 0, 1]},
     ]
+    figure = Gltf()
+    figure.primitive["targets"] = [{"POSITION": 0}]
+    figure.attributes["JOINTS_0"] = figure.accessor([[0, 1, 0, 0]] * 4, "uint8")
+    figure.attributes["WEIGHTS_0"] = figure.accessor([[0.5, 0.5, 0, 0]] * 4)
+    figure.json["meshes"][0]["primitives"] += [{"attributes": {"POSITION": 0}, "mode": 3}]
+    lamp = {"KHR_lights_punctual": {"light": 0}}
+    figure.json.update(
+        nodes=[{"mesh": 0, "skin": 0, "children": [1]}, {"camera": 0, "extensions": lamp}],
+        skins=[{"joints": [0, 1]}],
+        cameras=[{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
+        extensions={"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}}]}},
+    )
+    figure.animate("rotation", [0, 1], np.eye(4)[2:])
+    figure.animate("weights", [0], [[0], [1], [0]], "CUBICSPLINE")
     vertex = ([f"float {n}" for n in ("x", "y", "z", "r", "g", "b")], [(*p, *p) for p in SQUARE])
     lists = ["list uchar int vertex_indices", "list int float texcoord"]
     face = (lists, [([0, 1, 2], [0] * 6), ([0, 1, 2, 3], [1] * 8)])
@@ -46,6 +62,7 @@ def samples():
         "text.ply": ply("ascii", "comment TextureFile a.png", vertex=vertex, face=face),
         "binary.ply": ply("binary_little_endian", vertex=vertex, face=face),
         "a.gltf": gltf.text().encode(),
+        "figure.gltf": figure.text().encode(),
         "a.glb": gltf.glb(),
         "a.zip": zipped({"model.obj": OBJ, "in/model.mtl": MTL}),
     }
@@ -69,7 +86,11 @@ def test_damaged_files(read, name):
         files = {"model.obj": OBJ, "model.mtl": MTL, "a.png": IMAGE, name: data}
         opened = name.replace(".mtl", ".obj")
         try:
-            outcomes.add(len(read(files[opened], files, name=opened).vertices) > 0)
+            if rng.random() < 0.5:
+                outcomes.add(len(read(files[opened], files, name=opened).vertices) > 0)
+            else:
+                scene = read(files[opened], files, name=opened, loader=load_scene).at(0.5)
+                outcomes.add(len(scene.parts + scene.cameras + scene.lights) > 0)
         except LoadError:
             outcomes.add("refused")
     assert outcomes == ({True} if name == "model.mtl" else {True, "refused"})

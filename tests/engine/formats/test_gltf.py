@@ -1,21 +1,13 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from format_samples import SQUARE, Gltf
-from rasterlab.formats import LoadError, LoadWarning
+from format_samples import SQUARE
+from rasterlab.formats import LoadError, LoadWarning, load_flat
 
 QUARTER_TURN = [0, 0, 0.5**0.5, 0.5**0.5]  # about z
-
-
-@pytest.fixture
-def gltf():
-    return Gltf()
-
-
-@pytest.fixture
-def mesh_of(read):
-    return lambda gltf: read(gltf.glb(), name="a.glb")
 
 
 def facing(mesh):
@@ -168,4 +160,82 @@ def test_instances_count_against_the_limit_before_they_are_made(mesh_of, gltf):
     gltf.json["accessors"][1]["count"] = 30_000_000
     gltf.json["nodes"] = [{"mesh": 0, "children": [1, 2]}, {"mesh": 0}, {"mesh": 0}]
     with pytest.raises(LoadError, match="30,000,000 triangles"):
+        mesh_of(gltf)
+
+
+def test_gpu_instances_are_counted_before_they_are_made(mesh_of, gltf):
+    gltf.json["accessors"].append({"count": 20_000_001, "type": "VEC3", "componentType": 5126})
+    instancing = {"attributes": {"TRANSLATION": 2}}
+    gltf.json["nodes"][0]["extensions"] = {"EXT_mesh_gpu_instancing": instancing}
+    tracemalloc.start()
+    with pytest.raises(LoadError, match="20,000,001 instances"):
+        mesh_of(gltf)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40e6
+
+
+def test_only_the_vertices_in_use_are_copied_for_each_instance(mesh_of, gltf):
+    gltf.json["accessors"][0] = {"count": 100_000, "type": "VEC3", "componentType": 5126}
+    instancing = {"attributes": {"TRANSLATION": gltf.accessor(np.ones((1000, 3)))}}
+    gltf.json["nodes"][0]["extensions"] = {"EXT_mesh_gpu_instancing": instancing}
+    assert len(mesh_of(gltf).vertices) == 4000
+
+
+@pytest.mark.parametrize(
+    ("mode", "segments"),
+    [
+        (1, [[0, 1], [2, 3]]),
+        (2, [[0, 1], [1, 2], [2, 3], [3, 0]]),
+        (3, [[0, 1], [1, 2], [2, 3]]),
+    ],
+)
+def test_lines_loops_and_strips(mesh_of, gltf, mode, segments):
+    gltf.primitive["mode"] = mode
+    del gltf.primitive["indices"]
+    assert mesh_of(gltf).segments.tolist() == segments
+
+
+def test_points_and_lines_keep_their_own_colors_beside_triangles(read, mesh_of, gltf):
+    factors = [[1, 0, 0, 0.5], [0, 0.2140, 0, 1]]
+    gltf.json["materials"] = [{"pbrMetallicRoughness": {"baseColorFactor": f}} for f in factors]
+    gltf.json["materials"][1]["emissiveFactor"] = [0, 0, 1]
+    gltf.json["meshes"][0]["primitives"][:0] = [
+        {"attributes": gltf.attributes, "mode": mode, "material": material}
+        for mode in (3, 0)
+        for material in (0, 1)
+    ]
+    surface, cloud, lines = (part.mesh for part in read(gltf.glb(), name="a.glb", loader=load_flat))
+    assert (len(surface.faces), cloud.kind, len(lines.segments)) == (2, "points", 6)
+    for mesh in (cloud, lines):
+        assert_allclose(mesh.colors[[0, 4], :3], [[1, 0, 0], [0, 0.5, 1]], atol=1e-3)
+    assert lines.colors[0, 3] == 1  # the material is opaque
+    with pytest.warns(LoadWarning, match="points and lines are left out"):
+        assert_array_equal(mesh_of(gltf).vertices, surface.vertices)
+
+
+def test_only_primitives_without_normals_are_flat_and_lose_their_tangents(mesh_of, gltf):
+    gltf.attributes["TANGENT"] = gltf.accessor([[1, 0, 0, -1]] * 4)
+    smooth = gltf.attributes | {"NORMAL": gltf.accessor([[0, 0, 1]] * 4)}
+    gltf.json["meshes"][0]["primitives"].append(gltf.primitive | {"attributes": smooth})
+    mesh = mesh_of(gltf)
+    assert (mesh.smoothing_groups == 0).tolist() == [True, True, False, False]
+    assert mesh.tangents[[0, 4]].tolist() == [[0, 0, 0, 0], [1, 0, 0, -1]]
+
+
+@pytest.mark.parametrize("scale", [[-2, 1, 1], [1, -2, 1], [1e-9, 1e-9, -1e-9]])
+def test_v_still_grows_the_way_that_a_mirrored_tangent_says(mesh_of, gltf, scale):
+    gltf.attributes["NORMAL"] = gltf.accessor([[0, 0, 1]] * 4)
+    gltf.attributes["TANGENT"] = gltf.accessor([[1, 0, 0, 1]] * 4)
+    gltf.json["nodes"][0]["scale"] = scale
+    mesh = mesh_of(gltf)
+    upwards = np.cross(mesh.normals[0], mesh.tangents[0, :3]) * mesh.tangents[0, 3]
+    assert_allclose(upwards, [0, np.sign(scale[1]), 0], atol=1e-6)
+
+
+def test_an_unknown_extension_is_named_unless_it_cannot_be_seen(mesh_of, gltf):
+    gltf.json["extensionsUsed"] = ["KHR_xmp_json_ld", "KHR_materials_variants"]
+    mesh_of(gltf)
+    gltf.json["extensionsUsed"] += ["EXT_lights_image_based"]
+    with pytest.warns(LoadWarning, match="EXT_lights_image_based is left out"):
         mesh_of(gltf)

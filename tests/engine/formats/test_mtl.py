@@ -153,3 +153,31 @@ def test_texture_limits(material, image, monkeypatch):
     monkeypatch.setattr(source, "MAX_TEXELS", 3)
     with pytest.raises(LoadError, match="limit of 3 pixels"):
         material("map_Kd a.png\nmap_d b.png", dict.fromkeys(["a.png", "b.png"], image([RED] * 2)))
+
+
+def test_physically_based_terms(material):
+    paint = material("Pr 0.25\nPm 1\nPc 0.5\nPcr 0.1\nNi 1.45")
+    assert (paint.is_physical, paint.roughness, paint.metallic) == (True, 0.25, 1)
+    assert (paint.clearcoat, paint.clearcoat_roughness, paint.ior) == (0.5, 0.1, 1.45)
+    assert not material("Ni 1.45").is_physical
+
+
+def test_roughness_and_metal_maps_of_different_sizes_become_one(material, image):
+    files = {"r.png": image([[[10] * 4, [20] * 4]]), "m.png": image((30, 0, 0, 255))}
+    paint = material("Pm 0\nmap_Pr r.png\nmap_Pm -imfchan r m.png", files)
+    assert paint.metallic_roughness_map.image[0, :, 1:3].tolist() == [[10, 30], [20, 30]]
+    assert (paint.roughness, paint.metallic) == (1, 1)
+    assert material("map_Pr r.png", files).metallic == 0
+
+
+@pytest.mark.parametrize(("line", "level"), [("", 1), ("Ke 0 0 0", 1), ("Ke 3", 3)])
+def test_ke_scales_its_map(material, image, line, level):
+    paint = material(f"{line}\nmap_Ke glow.png", {"glow.png": image(RED)})
+    assert (paint.emission, tuple(paint.emission_map.image[0, 0])) == ((level,) * 3, RED)
+
+
+def test_filler_grey_does_not_darken_a_texture(read, image):
+    model = MODEL.replace(" 0\nv", " 0 0.75 0.75 0.75\nv")
+    files = {"model.mtl": "newmtl paint\nmap_Kd a.png", "a.png": image(RED)}
+    assert read(model, files).colors is None
+    assert read(model, {"model.mtl": "newmtl paint"}).colors[0, 0] == 0.75

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from rasterlab.formats import LoadError, LoadWarning, text
+from rasterlab.formats import LoadError, LoadWarning, load_flat, load_scene, text
 
 CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 TRIANGLE = CORNERS + "f 1 2 3\n"
@@ -157,7 +157,7 @@ def test_vertices_alone_are_points(read):
 def test_what_is_skipped_is_said(read):
     with pytest.warns(LoadWarning, match="line 5 is not OBJ.*'export done'"):
         read(TRIANGLE + "export done\n")
-    with pytest.warns(LoadWarning, match="line 5 is a polyline"):
+    with pytest.warns(LoadWarning, match="its lines are left out"):
         read(TRIANGLE + "l 1 2\n")
     with pytest.raises(LoadError, match=r"line 5.*NURBS"):
         read(CORNERS + "cstype bspline\nsurf 0 1 0 1 1 2 3\n")
@@ -181,3 +181,30 @@ def test_spaces_beside_slashes(read, face):
     mesh = read(f"{CORNERS}vt 0 0\nvt 1 0\nvt 0 1\nvn 0 0 1\nf {face}\n")
     assert_array_equal(mesh.faces, [[0, 1, 2]])
     assert_array_equal(mesh.uvs, [[[0, 1], [1, 0], [0, 0]]])
+
+
+def test_polylines_and_points_beside_faces(read):
+    model = f"mtllib model.mtl\n{TRIANGLE}usemtl ink\nl 1/1 2/1 -1 # 1\nv 5 5 5\nl -1 1\np 4 2\n"
+    scene = read(model, {"model.mtl": "newmtl ink\nKd 1 0 0"}, loader=load_flat)
+    _, points, lines = (part.mesh for part in scene)
+    assert points.vertices.tolist() == [[5, 5, 5], [1, 0, 0]]
+    assert lines.vertices[lines.segments, 0].tolist() == [[0, 1], [1, 0], [5, 0]]
+    assert lines.colors[0].tolist() == [1, 0, 0]
+
+
+def test_polylines_alone_are_lines_and_a_bad_one_is_named(read):
+    with pytest.warns(LoadWarning, match="line 5 names a vertex that isn't there"):
+        assert len(read(CORNERS + "l 1 2 3\nl 1 2 4\n").segments) == 2
+
+
+@pytest.mark.parametrize("keyword", ["o", "g"])
+def test_objects_or_else_groups_are_parts(read, keyword):
+    faces = "X lid\nusemtl red\nf 1 2 3\nX big box # 2\nusemtl blue\nf 2 3 4\nX lid\nf 3 2 1\n"
+    model = f"mtllib model.mtl\no all\n{CORNERS}v 9 9 9\n" + faces.replace("X", keyword)
+    library = {"model.mtl": "newmtl red\nnewmtl blue"}
+    whole, (lid, box) = read(model, library), read(model, library, loader=load_scene).parts
+    assert (lid.name, box.name) == ("lid", "big box")
+    for mesh, rows in ((lid.mesh, [0, 2]), (box.mesh, [1])):
+        assert_array_equal(mesh.vertices[mesh.faces], whole.vertices[whole.faces[rows]])
+    assert [lid.mesh.materials[n].name for n in lid.mesh.material_ids] == ["red", "blue"]
+    assert read(TRIANGLE, loader=load_scene).parts[0].name == "model"
