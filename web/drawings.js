@@ -17,7 +17,8 @@ export function setUpDrawings(playground) {
 
   /** @param {Work} work */
   const open = (work) => playground.attempt("open_text", work.text, `${work.name}.drawing`);
-  const list = workList("life", "Your drawings", { onOpen: open });
+  const clear = () => playground.attempt("press", "clear");
+  const list = workList("life", "Your drawings", { onOpen: open, onDelete: clear });
   byId("drawings").append(list.row);
 
   /** @param {string} drawing @param {string} text */

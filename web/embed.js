@@ -3,17 +3,21 @@ import { byId, element } from "./dom.js";
 import { fragmentOf, stateIn } from "./link.js";
 
 const [WIDTH, HEIGHT] = [800, 450];
-const POSTER_WIDTH = 400;
+const POSTER_SCALE = 0.7;
 
 export const isEmbedded = document.body.dataset.mode === "embed";
 
 /** A small copy of the picture, which the frame shows until it is started. */
 function poster() {
   const view = byId("view");
-  const scale = POSTER_WIDTH / Math.max(view.width, view.height);
-  const [width, height] = [view.width, view.height].map((side) => Math.ceil(side * scale));
+  const [width, height] = [WIDTH * POSTER_SCALE, HEIGHT * POSTER_SCALE];
   const copy = element("canvas", { width, height });
-  copy.getContext("2d")?.drawImage(view, 0, 0, width, height);
+  const context = /** @type {CanvasRenderingContext2D} */ (copy.getContext("2d"));
+  const fit = Math.min(width / view.width, height / view.height);
+  const [across, down] = [view.width * fit, view.height * fit];
+  Object.assign(context, { fillStyle: byId("stage").style.background, imageSmoothingEnabled: fit < 1 });
+  context.fillRect(0, 0, width, height);
+  context.drawImage(view, (width - across) / 2, (height - down) / 2, across, down);
   return copy.toDataURL("image/jpeg", 0.6);
 }
 

@@ -106,7 +106,6 @@ export async function setUpSharing(playground) {
   const left = isEmbedded ? undefined : recall("view");
   const [navigation] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
   if (left && navigation?.type !== "navigate" && left.fragment === location.hash) {
-    markAsCurrent(location.href);
     currentLink = left.link;
     await adopt(playground, left.state, "reload").catch(() => showDefault(playground));
   } else if (hasLink()) await followLink(playground);

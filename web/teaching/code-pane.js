@@ -60,7 +60,7 @@ export class CodePane {
   #list;
   #consent;
   #box = element("div", { className: "code editor" });
-  #status = element("div", { className: "verdict", role: "status" });
+  #status = element("div", { className: "verdict", role: "status", tabIndex: -1 });
   #printed = element("pre", { className: "printed", role: "log", tabIndex: 0, hidden: true });
 
   /** @param {HTMLElement} parent The parts go at its start. @param {Purpose} purpose */
@@ -121,10 +121,12 @@ export class CodePane {
     return this.#open(this.#example(name), undefined, true, !isForeign(this.hold));
   }
 
-  /** Run a text that the user typed elsewhere. @param {string} text */
-  adopt(text) {
+  /** Go on with a text that the user was typing elsewhere. @param {string} text */
+  async adopt(text) {
     const { kind } = this.#purpose;
-    return this.#open(this.#stored({ kind, name: `My ${kind}`, text }));
+    await this.#open(this.#stored({ kind, name: `My ${kind}`, text }));
+    await this.loadEditor();
+    this.#editor?.focusAtEnd();
   }
 
   /** Show code from outside. Unless it is known to be safe, it waits for consent.
@@ -231,7 +233,7 @@ export class CodePane {
     if (this.#work.needsConsent) this.#work = this.#stored({ ...this.#work, needsConsent: false });
     this.hold = undefined;
     dismiss("consent");
-    this.#box.querySelector(/** @type {"div"} */ (".cm-content"))?.focus({ preventScroll: true });
+    this.#status.focus({ preventScroll: true }); // the button that had it is about to go
     return this.switch(true);
   }
 

@@ -70,6 +70,11 @@ export class Editor {
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
   }
 
+  focusAtEnd() {
+    this.#view.dispatch({ selection: { anchor: this.#view.state.doc.length }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
   /** @param {import("./code-pane.js").Remark[]} remarks */
   mark(remarks) {
     const { state } = this.#view;

@@ -1,5 +1,6 @@
 """The scene in the page's editor. A fault in it is reported at its line, and harms nothing else."""
 
+import inspect
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -232,7 +233,8 @@ class LiveScene:
             return old if isinstance(old.scene, Vacancy) else Stage(OWN, Vacancy(), old.settings)
         try:
             with supervisor.watching():
-                scene = supervisor.supervised(_scene_class(text))()
+                kind = supervisor.supervised(_scene_class(text))
+                scene = kind(0) if inspect.signature(kind).parameters else kind()
                 _try_out(scene, supervisor.printout)
         except Fault as fault:
             supervisor.fault = fault

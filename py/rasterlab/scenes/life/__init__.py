@@ -16,11 +16,11 @@ from .board import LONGEST_SIDE, USUAL_SIDE, Board
 from .files import BoardShape, Pattern, extent, read_pattern, write_rle
 from .history import History, Moment, board_in, text_of
 from .patterns import PATTERNS, nothing, soup
+from .placing import placed, shape_for, sides_in
 from .rule import Rule
 from .view import BoardView
 
 OWN = "Your own"
-ROOM_TO_GROW = 128
 SOUP_POPULATION = 10_000
 """A board with this many live cells is taken for a soup."""
 LONGEST_IN_A_LINK = 12_000
@@ -59,7 +59,7 @@ class Life(FlatScene):
         self._history = History()
         self._own: Moment | None = None
         """The latest drawing, which the Pattern menu returns to."""
-        self._chosen_grid = BoardShape(USUAL_SIDE, USUAL_SIDE, wraps=True)
+        self._chosen_shape = BoardShape(USUAL_SIDE, USUAL_SIDE, wraps=True)
         """The user's board, to return to after a pattern that brought its own."""
         self._dragged_from: Array | None = None
         self._before_stroke: Board | None = None
@@ -67,7 +67,7 @@ class Life(FlatScene):
         self._history.add(self._moment(self.board))
 
     def set(self, name: str, value: Any) -> None:
-        before, grid = self._board_now(), self._chosen_grid
+        before, grid = self._board_now(), self._chosen_shape
         if name == "pattern":
             if value == OWN and self._own:
                 self._open(self._own.text)
@@ -75,14 +75,14 @@ class Life(FlatScene):
                 self._load(PATTERNS.get(value, nothing)(self._random, (grid.height, grid.width)))
             self._record(before, value, self._own.drawing if value == OWN and self._own else None)
         elif name == "size":
-            self._resize(BoardShape(*_sides(value), self.board.wraps))
+            self._resize(BoardShape(*sides_in(value), self.board.wraps))
             self._record(before, self.values["pattern"])
         elif name in ("rule", "edges"):
             if name == "rule":
                 self.board.rule = Rule.parse(value)
             else:
                 self.board.wraps = value == "Wrapped"
-                self._chosen_grid = replace(grid, wraps=self.board.wraps)
+                self._chosen_shape = replace(grid, wraps=self.board.wraps)
             self._record(before, self.values["pattern"], self._drawing_on(before))
         else:
             super().set(name, value)
@@ -102,8 +102,8 @@ class Life(FlatScene):
             self.view.fit()
 
     def _load(self, pattern: Pattern) -> None:
-        grid = _grid_for(pattern, self._chosen_grid)
-        cells = _placed(pattern.cells, grid, pattern.corner if pattern.grid else None)
+        grid = shape_for(pattern, self._chosen_shape)
+        cells = placed(pattern.cells, grid, pattern.corner if pattern.grid else None)
         if np.count_nonzero(cells) < np.count_nonzero(pattern.cells):
             raise ValueError(f"the pattern lies outside its {grid.width} x {grid.height} board")
         self._show(Board(cells, pattern.rule, grid.wraps, pattern.generation))
@@ -113,10 +113,10 @@ class Life(FlatScene):
     def _resize(self, grid: BoardShape) -> None:
         """A pattern that fits is kept whole. Of a larger one, the middle is kept."""
         cells = self.board.cells
-        resized = _placed(cells, grid)
+        resized = placed(cells, grid)
         if np.count_nonzero(resized) < self.board.population:
-            resized = _placed(cells[extent(cells)], grid)
-        self._chosen_grid = grid
+            resized = placed(cells[extent(cells)], grid)
+        self._chosen_shape = grid
         self._show(Board(resized, self.board.rule, grid.wraps, self.board.generation))
 
     def _show(self, board: Board) -> None:
@@ -169,7 +169,7 @@ class Life(FlatScene):
         if is_back and self._has_run(self.board):
             self._history.add(self._moment(self.board))
         earlier = self._history.now
-        self._history.undo() if is_back else self._history.redo()
+        (self._history.undo if is_back else self._history.redo)()
         if self._history.now is not earlier:
             self._show_in_place(board_in(self._history.now.text))
             self._follow_history()
@@ -294,41 +294,3 @@ class Life(FlatScene):
     def status(self) -> dict[str, str]:
         board = self.board
         return {"Generation": f"{board.generation:,}", "Population": f"{board.population:,}"}
-
-
-def _sides(text: str) -> tuple[int, int]:
-    """Width and height from `300 x 200`, or from one number for a square."""
-    pattern = r"(\d{1,9})(?:\s*[x*\N{MULTIPLICATION SIGN}]\s*(\d{1,9}))?"
-    if found := re.fullmatch(pattern, text.strip().lower()):
-        sides = int(found[1]), int(found[2] or found[1])
-        if min(sides) >= 1 and max(sides) <= LONGEST_SIDE:
-            return sides
-    raise ValueError(
-        f"Board: wanted sides from 1 to {LONGEST_SIDE}, such as 300 x 200, got {text[:40]!r}"
-    )
-
-
-def _grid_for(pattern: Pattern, chosen: BoardShape) -> BoardShape:
-    """The board that the pattern asks for, or else the chosen one, enlarged if need be."""
-
-    def side(asked: int, needed: int, offered: int) -> int:
-        return asked or (offered if needed <= offered else min(needed + ROOM_TO_GROW, LONGEST_SIDE))
-
-    asked = pattern.grid or BoardShape(0, 0, chosen.wraps)
-    height, width = pattern.cells.shape
-    return BoardShape(
-        side(asked.width, width, chosen.width),
-        side(asked.height, height, chosen.height),
-        asked.wraps,
-    )
-
-
-def _placed(cells: Array, grid: BoardShape, corner: tuple[int, int] | None = None) -> Array:
-    """`cells` on an empty board, with their corner so far from its middle, or else centred."""
-    across, down = corner or (-(cells.shape[1] // 2), -(cells.shape[0] // 2))
-    left, top = grid.width // 2 + across, grid.height // 2 + down
-    board = np.zeros((grid.height, grid.width), bool)
-    inside = cells[max(-top, 0) :, max(-left, 0) :]
-    target = board[max(top, 0) :, max(left, 0) :][: inside.shape[0], : inside.shape[1]]
-    target[...] = inside[: target.shape[0], : target.shape[1]]
-    return board
