@@ -15,7 +15,10 @@ function poster() {
   const context = /** @type {CanvasRenderingContext2D} */ (copy.getContext("2d"));
   const fit = Math.min(width / view.width, height / view.height);
   const [across, down] = [view.width * fit, view.height * fit];
-  Object.assign(context, { fillStyle: byId("stage").style.background, imageSmoothingEnabled: fit < 1 });
+  Object.assign(context, {
+    fillStyle: byId("stage").style.background,
+    imageSmoothingEnabled: fit < 1,
+  });
   context.fillRect(0, 0, width, height);
   context.drawImage(view, (width - across) / 2, (height - down) / 2, across, down);
   return copy.toDataURL("image/jpeg", 0.6);
@@ -26,7 +29,11 @@ export async function embedCode(state, title) {
   // The button for this is on the View tab, which is seldom what is meant to be shown.
   const isInside = state.settings?.slow_motion || state.settings?.stage || state.settings?.outside;
   const tab = state.tab === "view" ? (isInside ? "pipeline" : "scene") : state.tab;
-  const fragment = await fragmentOf({ ...state, tab, extras: { ...state.extras, poster: poster() } });
+  const fragment = await fragmentOf({
+    ...state,
+    tab,
+    extras: { ...state.extras, poster: poster() },
+  });
   // An element, so that the browser does the escaping. Outside the document, it loads nothing.
   const frame = element("iframe", { width: WIDTH, height: HEIGHT, title: `rasterlab: ${title}` });
   frame.setAttribute("style", "border: 0; max-width: 100%");

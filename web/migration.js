@@ -8,7 +8,8 @@ const read = (key) => ifStorageAllows(() => sessionStorage.getItem(key));
 /** @param {string} text @param {boolean} needsConsent @returns {import("./store.js").Draft} */
 function kept(text, needsConsent) {
   const draft = { kind: /** @type {const} */ ("shader"), name: "My shader", text, needsConsent };
-  if (Object.values(BUILD.teaching.examples).includes(text)) return { ...draft, needsConsent: false };
+  if (Object.values(BUILD.teaching.examples).includes(text))
+    return { ...draft, needsConsent: false };
   return works("shader").find((work) => work.text === text) ?? save(draft);
 }
 

@@ -22,5 +22,8 @@ export function setUpPresenter() {
   byId("present").onclick = () => (isPresenting() ? leave() : enter());
   byId("leave-presenter").onclick = leave;
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || leave());
-  addEventListener("keydown", ({ key, target }) => key === "Escape" && !takesText(target) && leave());
+  addEventListener(
+    "keydown",
+    ({ key, target }) => key === "Escape" && !takesText(target) && leave(),
+  );
 }

@@ -33,7 +33,9 @@ test("an embedded view fits its frame, and starts Python only when asked", async
   await expect(frame.locator("body")).toHaveAttribute("data-state", "running", { timeout: 90_000 });
   await expect(frame.getByLabel("Sample")).toHaveValue("Torus knot");
   await expect(frame.getByRole("button", { name: "Play" })).toBeInViewport({ ratio: 1 });
-  await expect(frame.locator("#simulation, #share, #guide").filter({ visible: true })).toHaveCount(0);
+  await expect(frame.locator("#simulation, #share, #guide").filter({ visible: true })).toHaveCount(
+    0,
+  );
   expect(await frame.locator("html").evaluate(overflow)).toEqual([0, 0]);
 });
 

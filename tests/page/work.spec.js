@@ -73,7 +73,10 @@ test("a shader and a drawing outlast all that replaces them, and the tab", async
   await app.canvas.press("ControlOrMeta+z");
   await population(app).toHaveText(drawn);
   await app.tab("Shader");
-  await follow(app, await fragmentOf({ ...(await app.state()), extras: { shader: { text: THEIRS, isOn: true } } }));
+  await follow(
+    app,
+    await fragmentOf({ ...(await app.state()), extras: { shader: { text: THEIRS, isOn: true } } }),
+  );
   await expect(code).toContainText("0, 1, 0");
   await page.reload();
   await app.running();
@@ -123,7 +126,9 @@ test("what release 0.1.0 kept in a tab is there after the reload", async ({ fres
   });
 });
 
-test("a link opens on its tab and pixel, and says when it can't hold the cells", async ({ app }) => {
+test("a link opens on its tab and pixel, and says when it can't hold the cells", async ({
+  app,
+}) => {
   await app.tab("Pixel");
   await app.button("Inspect the middle").click();
   await app.page.locator("#magnifier").press("Shift+ArrowRight");

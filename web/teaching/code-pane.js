@@ -221,7 +221,10 @@ export class CodePane {
     }
     const { needsConsent } = this.#work;
     const isAnother = replacesMost(this.text, text) || !text.trim();
-    const draft = { ...(isAnother ? { kind, name: `My ${kind}`, needsConsent } : this.#work), text };
+    const draft = {
+      ...(isAnother ? { kind, name: `My ${kind}`, needsConsent } : this.#work),
+      text,
+    };
     this.#work = text.trim() ? this.#stored(draft) : draft;
     this.isOn = true;
     this.#showState();

@@ -71,7 +71,10 @@ export class Editor {
   }
 
   focusAtEnd() {
-    this.#view.dispatch({ selection: { anchor: this.#view.state.doc.length }, scrollIntoView: true });
+    this.#view.dispatch({
+      selection: { anchor: this.#view.state.doc.length },
+      scrollIntoView: true,
+    });
     this.#view.focus();
   }
 

@@ -3,7 +3,6 @@
 Loops are counted, not timed, so a verdict is the same on a slow phone as on a grader's machine.
 """
 
-import ast
 import importlib.util
 import io
 from collections.abc import Callable, Iterator, Mapping
@@ -11,9 +10,9 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any
 
+from ..core import watched_loops
 from ..pipeline import reference
 
-COUNTER = "__count_round__"
 MOST_PRINTED = 2000
 
 
@@ -29,22 +28,6 @@ class Printout(io.StringIO):
         return len(text)
 
 
-class _CountRounds(ast.NodeTransformer):
-    """Makes every loop and comprehension call the counter once a round."""
-
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        super().generic_visit(node)
-        if isinstance(node, ast.For | ast.While):
-            node.body.insert(0, ast.Expr(self._count()))
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, self._count())
-        return node
-
-    @staticmethod
-    def _count() -> ast.expr:
-        return ast.Call(ast.Name(COUNTER, ast.Load()), [], [])
-
-
 class Runner:
     """One allowance of rounds, shared by all the code that it has run."""
 
@@ -52,9 +35,7 @@ class Runner:
         self._allowed = self._rounds = 0
 
     def execute(self, text: str, filename: str, namespace: dict[str, Any]) -> None:
-        tree = ast.fix_missing_locations(_CountRounds().visit(ast.parse(text, filename)))
-        namespace[COUNTER] = self._count_round
-        exec(compile(tree, filename, "exec"), namespace)
+        watched_loops.execute(text, filename, namespace, self._count_round)
 
     @contextmanager
     def allowing(self, rounds: int, printout: Printout | None = None) -> Iterator[None]:

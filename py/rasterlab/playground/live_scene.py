@@ -20,7 +20,7 @@ from ..world.shader import ShaderError
 from .settings import Settings
 from .stage import Stage
 from .steering import checked_viewpoint
-from .teaching.user_code import Printout, execute, remark, time_limit
+from .teaching.user_code import OutputTail, execute, remark, time_limit
 
 OWN, OWN_TITLE, FILENAME = "own", "Your own scene", "scene.py"
 SECONDS_FOR_A_CALL = 5.0
@@ -81,7 +81,7 @@ class Supervisor:
     """Calls one text's code. After a fault its scene stands still, until a control changes."""
 
     def __init__(self) -> None:
-        self.printout = Printout()
+        self.printout = OutputTail()
         self.fault: Fault | None = None
         self.is_inside = False
 
@@ -189,7 +189,7 @@ def _scene_class(text: str) -> type[Scene]:
     return kind
 
 
-def _try_out(scene: Scene, printout: Printout) -> None:
+def _try_out(scene: Scene, printout: OutputTail) -> None:
     """Do what the page will, on a tiny picture."""
     printed = printout.text
     if not hasattr(scene, "values"):

@@ -10,7 +10,7 @@ from ... import fuser, shapes
 from ...api.rendering import EmptyPictureWarning, render
 from ...world.model import Model
 from ...world.shader import Shader, ShaderError, Shading, faults_of, prelude, shader_among
-from .user_code import Printout, execute, remark, time_limit
+from .user_code import OutputTail, execute, remark, time_limit
 
 FILENAME = "shader.py"
 TRIAL_SECONDS = 2.0
@@ -51,7 +51,7 @@ class LiveShader:
         self._good: list[tuple[str, Shader]] = []
         """The one that runs is last. The one before it stands by, in case it fails later."""
         self._error: ShaderError | None = None
-        self._printed_at_start, self._printed_in_frame = Printout(), Printout()
+        self._printed_at_start, self._printed_in_frame = OutputTail(), OutputTail()
 
     @property
     def shader(self) -> Shader | None:
@@ -63,7 +63,7 @@ class LiveShader:
 
     def use(self, text: str, uniforms: dict[str, Any]) -> bool:
         """Run `text` from now on, if it works. An empty text means no shader."""
-        self._error, self._printed_at_start = None, Printout()
+        self._error, self._printed_at_start = None, OutputTail()
         try:
             tried = (text, self._tried(text, uniforms)) if text.strip() else None
             self._good = [*self._good[-1:], tried] if tried else []
@@ -88,7 +88,7 @@ class LiveShader:
     @contextmanager
     def drawing(self) -> Iterator[None]:
         """Keep what the shader prints during one frame."""
-        self._printed_in_frame = Printout()
+        self._printed_in_frame = OutputTail()
         with redirect_stdout(self._printed_in_frame) if self._good else nullcontext():
             yield
 

@@ -1,12 +1,13 @@
 """Runs what is typed into the page: its loops can be timed out, and its printing is kept."""
 
-import ast
 import io
 import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+
+from ...core import watched_loops
 
 MOST_LINES, MOST_CHARACTERS = 40, 8000
 
@@ -33,19 +34,11 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 def execute(text: str, filename: str, names: dict[str, Any]) -> None:
-    """`exec`, with a look at the clock added to each loop and comprehension."""
-    tree = ast.parse(text, filename)
-    for node in list(ast.walk(tree)):
-        check = ast.Call(ast.Name("__check_the_time__", ast.Load()), [], [])
-        if isinstance(node, ast.While | ast.For):
-            node.body.insert(0, ast.Expr(check))
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, check)
-    names["__check_the_time__"] = check_the_time
-    exec(compile(ast.fix_missing_locations(tree), filename, "exec"), names)
+    """`exec`, with loops that heed `time_limit`."""
+    watched_loops.execute(text, filename, names, check_the_time)
 
 
-class Printout(io.StringIO):
+class OutputTail(io.StringIO):
     """A stream that remembers only its end."""
 
     text = ""

@@ -1,7 +1,6 @@
 """Conway's Game of Life and its relatives: the controls, and drawing by hand."""
 
 import copy
-import re
 import secrets
 import warnings
 from dataclasses import replace
@@ -12,7 +11,7 @@ import numpy as np
 from ...core.arguments import RGB, Array
 from ..base import Control, Download, FlatScene, Pointer
 from ..clock import Clock
-from .board import LONGEST_SIDE, USUAL_SIDE, Board
+from .board import USUAL_SIDE, Board
 from .files import BoardShape, Pattern, extent, read_pattern, write_rle
 from .history import History, Moment, board_in, text_of
 from .patterns import PATTERNS, nothing, soup
