@@ -1,11 +1,11 @@
-// The page as people feel it. On its own: `node bench/page.js [LARGE_MODEL [TEXTURED_MODEL]]`.
+// The page as people feel it. On its own: `node bench/page.js [LARGE [TEXTURED [GLB]]]`.
 import fs from "node:fs";
 import path from "node:path";
 import { command, filesIn, ROOT } from "../scripts/project.js";
 import { packageOf } from "../scripts/runtime.js";
 import { pyodideWheels } from "../scripts/wheels.js";
 import { median, open, pythonMegabytes, show, visit, withSite } from "./driver.js";
-import { ballObj } from "./generated.js";
+import { ballObj, skinnedGltf } from "./generated.js";
 
 /**
  * @typedef {{name: string, value: number, unit: string, target: string, met: boolean | null}} Row
@@ -26,6 +26,15 @@ const atMost = (name, value, unit, limit) => ({
   unit,
   target: limit === undefined ? "" : `≤ ${Math.round(limit)}`,
   met: limit === undefined ? null : value <= limit,
+});
+
+/** @type {(name: string, value: number, unit: string, limit: number) => Row} */
+const atLeast = (name, value, unit, limit) => ({
+  name,
+  value,
+  unit,
+  target: `≥ ${limit}`,
+  met: value >= limit,
 });
 
 /** @type {(name: string, value: number, unit?: string) => Row} */
@@ -167,6 +176,20 @@ async function modelRows(page, large, textured) {
   return rows;
 }
 
+/** Each file as it opens, playing any animation. @param {Page} page @param {string[]} files */
+async function gltfRows(page, files) {
+  const rows = [];
+  for (const file of files) {
+    await show(page, { scene: "cube", settings: { resolution: SQUARE } });
+    await open(page, [file]);
+    const isAnimated = await page.getByLabel("Animation", { exact: true }).isVisible();
+    const name = `${path.basename(file)}, ${isAnimated ? "animated" : "turning"}, ${SQUARE}`;
+    const rate = await frameRate(page);
+    rows.push(isAnimated ? atFullRate(name, rate) : atLeast(name, rate, "FPS", 30));
+  }
+  return rows;
+}
+
 /** Each scene as it first appears in a 1280x720 window, with the resolution pinned. @param {Page} page */
 async function sceneRows(page) {
   const rows = [];
@@ -246,22 +269,28 @@ async function millionRows({ browser, url, folder }) {
 
 /**
  * Builds the site, and takes about two minutes. Without models, generated ones stand in.
- * @param {{large?: string, textured?: string}} models Paths: one of about 70,000 triangles, and an
- *   OBJ with its MTL and images beside it.
+ * @param {{large?: string, textured?: string, glb?: string}} models Paths: one of about 70,000
+ *   triangles, an OBJ with its MTL and images beside it, and any GLB.
  * @returns {Promise<Row[]>}
  */
-export function measurePage({ large, textured } = {}) {
+export function measurePage({ large, textured, glb } = {}) {
   return withSite(async (rig) => {
     if (!large) fs.writeFileSync((large = path.join(rig.folder, "ball-70k.obj")), ballObj(70_000));
     const rows = await startRows(rig);
     const page = await visit(rig.browser, rig.url);
-    rows.push(...(await modelRows(page, large, textured)), ...(await sceneRows(page)));
+    const figure = path.join(rig.folder, "skinned-5k.gltf");
+    fs.writeFileSync(figure, skinnedGltf());
+    rows.push(...(await modelRows(page, large, textured)));
+    rows.push(
+      ...(await gltfRows(page, glb ? [figure, glb] : [figure])),
+      ...(await sceneRows(page)),
+    );
     await page.close();
     return [...rows, ...(await millionRows(rig))];
   });
 }
 
-command(import.meta, async ([large, textured]) => {
-  const rows = await measurePage({ large, textured });
+command(import.meta, async ([large, textured, glb]) => {
+  const rows = await measurePage({ large, textured, glb });
   console.table(rows.map((row) => ({ ...row, value: Number(row.value.toFixed(1)) })));
 });

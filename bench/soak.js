@@ -23,7 +23,7 @@ const SLACK = {
   "wasm MiB": 40,
   "allocated MiB": 3,
   "Python objects": 5000,
-  "page MiB": 2,
+  "page MiB": 0.4,
   "worker MiB": 2,
   proxies: 0,
 };

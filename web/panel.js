@@ -19,7 +19,8 @@ export class Panel {
   /** For each control whose change is on its way, the newest change still to send.
    * @type {Map<string, any[] | null>} */
   #unanswered = new Map();
-  #shownValues = "";
+  /** What each element shows, as JSON by its id. @type {Map<string, string>} */
+  #shown = new Map();
 
   /** @param {import("./playground.js").Playground} playground */
   constructor(playground) {
@@ -47,7 +48,7 @@ export class Panel {
       await this.#playground.attempt(next[0], ...next.slice(1));
     }
     this.#unanswered.delete(id);
-    this.#shownValues = "";
+    this.#shown.clear();
     if (!this.#playground.report.isStale) this.#showValues();
   }
 
@@ -99,27 +100,35 @@ export class Panel {
     byId("summary").textContent = summary;
     byId("scene-title").textContent = this.#playground.layout.scenes[this.#playground.state.scene];
     document.body.dataset.picture = isSolid ? "solid" : "flat";
-    this.#shownValues = "";
+    this.#shown.clear();
     this.#showValues();
   }
 
   #showValues() {
     const { settings, state } = this.#playground.report;
-    const all = JSON.stringify([settings, state.scene, state.values]);
-    if (all === this.#shownValues) return;
-    this.#shownValues = all;
     for (const [prefix, values] of Object.entries({
       setting: settings,
       scene: state.values ?? {},
     })) {
       for (const [name, value] of Object.entries(values)) {
         const id = `${prefix}-${name}`;
-        if (!this.#unanswered.has(id)) this.#fields.get(id)?.show(value);
+        if (this.#isNews(id, value)) this.#fields.get(id)?.show(value);
       }
     }
-    if (!this.#unanswered.has("simulation")) byId("simulation").value = state.scene;
+    if (this.#isNews("simulation", state.scene)) byId("simulation").value = state.scene;
+    if (this.#isNews("stage", settings.background))
+      byId("stage").style.background = settings.background;
+    if (!this.#isNews("play-label", settings.playing)) return;
     byId("play").dataset.playing = settings.playing;
     byId("play-label").textContent = settings.playing ? "Pause" : "Play";
-    byId("stage").style.background = settings.background;
+  }
+
+  /** One value may change with every frame. That must not disturb a menu that the user has open.
+   * @param {string} id @param {unknown} value */
+  #isNews(id, value) {
+    const text = JSON.stringify(value);
+    if (this.#unanswered.has(id) || this.#shown.get(id) === text) return false;
+    this.#shown.set(id, text);
+    return true;
   }
 }

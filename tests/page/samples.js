@@ -1,6 +1,6 @@
 // Small files for the page's tests to open.
 import { execFileSync } from "node:child_process";
-import zlib from "node:zlib";
+import { pngOf } from "../../bench/generated.js";
 import { PYTHON } from "../../scripts/project.js";
 
 /** A square that shows one place of ink.png all over. */
@@ -9,26 +9,7 @@ export const cardObj = (u, v) =>
 export const MTL = "newmtl ink\nKd 1 1 1\nmap_Kd ink.png\n";
 
 /** A one-pixel PNG that claims a linear gamma, which a colour-managing decoder would act on. */
-export function png(rgba) {
-  const chunk = (type, data) => {
-    const bytes = Buffer.concat([
-      Buffer.alloc(4),
-      Buffer.from(type),
-      Buffer.from(data),
-      Buffer.alloc(4),
-    ]);
-    bytes.writeUInt32BE(data.length);
-    bytes.writeUInt32BE(zlib.crc32(bytes.subarray(4, -4)), bytes.length - 4);
-    return bytes;
-  };
-  return Buffer.concat([
-    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    chunk("IHDR", [0, 0, 0, 1, 0, 0, 0, 1, 8, 6, 0, 0, 0]),
-    chunk("gAMA", [0, 1, 0x86, 0xa0]),
-    chunk("IDAT", zlib.deflateSync(Buffer.from([0, ...rgba]))),
-    chunk("IEND", []),
-  ]);
-}
+export const png = (rgba) => pngOf([rgba], { gAMA: [0, 1, 0x86, 0xa0] });
 
 /** 32x16 and black, with a white 8x8 corner at the top left. Its EXIF data asks for a quarter turn. */
 export function turnedImage(format) {

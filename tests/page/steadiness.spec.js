@@ -104,7 +104,7 @@ test("a cancel that is forced in the middle of a read keeps the earlier model", 
   const stuck = app.worker;
   const readForEver = "all(iter(lambda: (folder / 'slow.stl').read_bytes(), None))";
   await app.inPython(
-    `setattr(__import__("rasterlab").formats, "load", lambda folder, **more: ${readForEver})`,
+    `setattr(__import__("rasterlab").formats, "load_scene", lambda folder, **more: ${readForEver})`,
   );
   // Chromium reports the broken-off read only now and then. Here it does so every time.
   await app.page.evaluate(() => {

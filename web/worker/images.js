@@ -4,17 +4,17 @@ import { withoutViewingHints } from "./viewing-hints.js";
 /**
  * An image file's pixels exactly as stored: four bytes each, top row first.
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {number} longestSide A larger image is measured but not read.
+ * @param {(width: number, height: number) => boolean} isWanted If not, it is only measured.
  * @returns {Promise<{width: number, height: number, pixels?: Uint8Array, channels?: string}>}
  */
-export async function decodeImage(bytes, longestSide) {
+export async function decodeImage(bytes, isWanted) {
   const bitmap = await createImageBitmap(new Blob(withoutViewingHints(bytes)), {
     premultiplyAlpha: "none",
     colorSpaceConversion: "none",
   });
   const { width, height } = bitmap;
   try {
-    if (Math.max(width, height) > longestSide) return { width, height };
+    if (!isWanted(width, height)) return { width, height };
     const read = "VideoFrame" in self ? readThroughVideoFrame : readThroughCanvas;
     return { width, height, ...(await read(bitmap)) };
   } finally {

@@ -12,6 +12,8 @@ import { decodeImage } from "./images.js";
 const DROPPED = "/dropped";
 const MS_BETWEEN_REPORTS = 50;
 
+let failedDownloads = 0;
+
 /**
  * A dropped file that has since changed on disk throws when read. Left as it is, that exception
  * would bring down the interpreter; as an error number it becomes an `OSError`.
@@ -46,15 +48,38 @@ function isStillWanted(ticket) {
   }
 }
 
-/** @param {any} bridge @param {string} digest @param {number} longestSide */
-async function decodeForPython(bridge, digest, longestSide) {
+/** @param {any} bridge @param {string} digest */
+async function decodeForPython(bridge, digest) {
   const encoded = bridge.encoded_image(digest);
   const bytes = encoded.toJs();
   encoded.destroy();
-  const image = await decodeImage(bytes, longestSide).catch(() => undefined);
-  const size = image ? [image.width, image.height] : [];
-  if (image?.pixels) bridge.take_image(digest, image.pixels, ...size, image.channels);
-  else bridge.refuse_image(digest, ...size);
+  const image = await decodeImage(bytes, (...size) => bridge.has_room_for(digest, ...size)).catch(
+    () => undefined,
+  );
+  if (image?.pixels)
+    bridge.take_image(digest, image.pixels, image.width, image.height, image.channels);
+  else bridge.refuse_image(digest);
+}
+
+/** False if it could not be downloaded. @param {any} bridge @param {string} name */
+async function fetchDecoder(bridge, name) {
+  try {
+    // A browser remembers that an import failed, and would not try that address again.
+    const query = failedDownloads ? `?retry=${failedDownloads}` : "";
+    const module = await import(new URL(BUILD.decoders[name] + query, location.href).href);
+    const decode = await module.load();
+    bridge.take_decoder(name, (/** @type {any} */ data, /** @type {any[]} */ ...more) => {
+      try {
+        return decode(data.toJs(), ...more);
+      } catch (error) {
+        return /** @type {Error} */ (error).message;
+      }
+    });
+    return true;
+  } catch {
+    failedDownloads++;
+    return false;
+  }
 }
 
 /**
@@ -81,10 +106,16 @@ export async function openFiles({ FS }, bridge, { drops, held, newDrop, ticket }
   try {
     for (;;) {
       const reply = JSON.parse(bridge.attempt_opening());
-      if (!reply.result?.undecoded) return reply;
-      for (const digest of reply.result.undecoded) {
-        if (keepGoing(0)) await decodeForPython(bridge, digest, reply.result.longestSide);
-        else return { result: null };
+      if (!reply.result?.needs) return reply;
+      for (const digest of reply.result.needs.images) {
+        if (!keepGoing(0)) return { result: null };
+        await decodeForPython(bridge, digest);
+      }
+      for (const name of reply.result.needs.decoders) {
+        if (await fetchDecoder(bridge, name)) continue;
+        return {
+          error: `This model is compressed, and the ${name} decoder could not be downloaded.`,
+        };
       }
     }
   } finally {

@@ -11,7 +11,7 @@ from ..core.arguments import Array
 from ..scenes.base import SolidScene, Viewpoint
 from ..world.camera import DEFAULT_SIZE, Camera
 from ..world.mesh import Mesh
-from ..world.model import bounding_sphere, bounds_of
+from ..world.placement import extent_of
 from ..world.scene_graph import SceneGraph
 from .camera_files import read_camera
 from .options import AXES
@@ -47,10 +47,8 @@ def settle_camera(options: Namespace) -> None:
 
 def model_tripod(poses: Iterable[SceneGraph], options: Namespace) -> Tripod:
     """One that keeps all the poses in view."""
-    boxes, spheres = zip(*((bounds_of(pose), bounding_sphere(pose)) for pose in poses), strict=True)
-    bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
+    bounds, radius = extent_of(poses)
     centre = bounds.mean(axis=0)
-    radius = max(math.dist(middle, centre) + reach for middle, reach in spheres)
     diameter = Mesh(centre + np.outer((-radius, radius), (1, 0, 0)))
     aspect, fov = options.width / options.height, options.fov or Viewpoint.fov
     framing = Camera.framing(diameter, aspect, fov=fov)

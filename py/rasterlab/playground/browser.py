@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
-from ..core.limits import MAX_TEXTURE_SIDE
-from ..formats import images
+from ..core.limits import MAX_TEXELS
+from ..formats import compression, images
 from .opening import Held, Opening
 from .session import Session
 
 
 class LoadStopped(BaseException):
-    """The user cancelled, or the load must wait for images."""
+    """The user cancelled, or the load must wait for images or for the decoder that this names."""
 
 
 class Bridge:
@@ -33,7 +33,10 @@ class Bridge:
         self._encoded: dict[str, bytes] = {}
         """By digest, the image files that wait for the browser."""
         self._decoded: dict[str, Array | ValueError] = {}
+        self._decompressors: dict[str, Any] = {}
+        """The JavaScript functions that have been downloaded so far, by name."""
         images.use_decoder(self._decode)
+        compression.use_decoders(draco=self._decode_draco, meshopt=self._decode_meshopt)
 
     def call(self, method: str, arguments: str) -> str:
         """Call a method of the session, or of one of its attributes: `"stage.scene.status"`."""
@@ -60,17 +63,18 @@ class Bridge:
     def attempt_opening(self) -> str:
         """Show the model that the drops make.
 
-        The browser decodes images only between calls. So the result may list `undecoded` ones:
-        hand each to `take_image` or `refuse_image`, and call again. It is `None` if cancelled.
+        The browser decodes images and downloads only between calls. So the result may be `needs`:
+        hand its images to `take_image` or `refuse_image` and its decoders to `take_decoder`, and
+        call again. It is `None` if cancelled.
         """
 
         def attempt() -> dict[str, Any] | None:
             self._encoded.clear()
             try:
                 outcome = self._opening.attempt()
-            except LoadStopped:
-                wanted = {"undecoded": list(self._encoded), "longestSide": MAX_TEXTURE_SIDE}
-                return wanted if self._encoded else None
+            except LoadStopped as stop:
+                needs = {"images": list(self._encoded), "decoders": stop.args}
+                return {"needs": needs} if any(needs.values()) else None
             if outcome.model:
                 self.session.show_model(outcome.model)
             return {
@@ -101,6 +105,20 @@ class Bridge:
     def encoded_image(self, digest: str) -> bytes:
         return self._encoded[digest]
 
+    def has_room_for(self, digest: str, width: int, height: int) -> bool:
+        """Whether an image is within the limits. If not, the load will say so."""
+        taken = sum(
+            each.size // 4 for each in self._decoded.values() if isinstance(each, np.ndarray)
+        )
+        try:
+            images.check_texture_size(width, height)
+            if taken + width * height > MAX_TEXELS:
+                limit = f"the limit of {MAX_TEXELS:,} pixels"
+                raise images.ImageTooLargeError(f"with the others, it passes {limit}")
+        except images.ImageTooLargeError as error:
+            self._decoded[digest] = error
+        return digest not in self._decoded
+
     def take_image(self, digest: str, pixels: Any, width: int, height: int, channels: str) -> None:
         """`pixels` is a `Uint8Array`. `channels` is RGBA, RGBX, BGRA or BGRX."""
         image = np.empty((height, width, 4), np.uint8)
@@ -109,15 +127,33 @@ class Bridge:
             image[..., [0, 2]] = image[..., [2, 0]]
         if channels.endswith("X"):
             image[..., 3] = 255
+        image.flags.writeable = False  # so that a texture needs no copy of its own
         self._decoded[digest] = image
 
-    def refuse_image(self, digest: str, width: int = 0, height: int = 0) -> None:
-        """The browser left an image unread: too large if it has a size, or else unreadable."""
-        try:
-            images.check_texture_size(width, height)
-            raise ValueError("it is damaged, or of a kind that this browser can't read")
-        except ValueError as error:
-            self._decoded[digest] = error
+    def refuse_image(self, digest: str) -> None:
+        cause = "it is damaged, or of a kind that this browser can't read"
+        self._decoded.setdefault(digest, ValueError(cause))
+
+    def take_decoder(self, name: str, decode: Any) -> None:
+        """`decode` gives a string for damaged data, or else what `web/worker/NAME.js` makes."""
+        self._decompressors[name] = decode
+
+    def _decompressed(self, name: str, *arguments: Any) -> Any:
+        if name not in self._decompressors:
+            raise LoadStopped(name)
+        if isinstance(result := self._decompressors[name](*arguments), str):
+            raise ValueError(result)
+        return result
+
+    def _decode_draco(self, data: bytes) -> tuple[Array, dict[int, Array]]:
+        mesh = self._decompressed("draco", data)
+        return np.frombuffer(mesh.faces.to_bytes(), np.uint32).reshape(-1, 3), {
+            each.id: np.frombuffer(each.bytes.to_bytes(), each.dtype).reshape(-1, each.width)
+            for each in mesh.attributes
+        }
+
+    def _decode_meshopt(self, *arguments: Any) -> bytes:
+        return bytes(self._decompressed("meshopt", *arguments).to_bytes())
 
     def _answer(self, action: Callable[[], Any]) -> str:
         answer: dict[str, Any] = {}

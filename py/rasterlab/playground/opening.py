@@ -11,8 +11,8 @@ from .. import formats
 from ..formats import kinds
 from ..formats.bundles import Unpacker, models_in
 from ..formats.companions import folded
+from ..scenes.exhibit import Exhibit
 from ..scenes.model import ModelFile
-from ..world.mesh import Mesh
 from .drops import Files, files_in, lay_out, with_additions, with_fallbacks
 
 _MODEL_SUFFIXES = (*formats.MODEL_SUFFIXES, *kinds.UNREAD_MODELS)
@@ -23,7 +23,7 @@ _DIGESTED_BYTES = 1 << 20
 @dataclass(frozen=True)
 class OwnModel:
     file: ModelFile
-    mesh: Mesh
+    exhibit: Exhibit
     warnings: list[str] = field(default_factory=list)
     given: frozenset[str] = frozenset()
     """The folded names of the files that came with it."""
@@ -156,7 +156,7 @@ class Opening:
         linked = [folder for drop in self._drops or () for folder in self._folders_of(drop)]
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", formats.LoadWarning)
-            mesh = formats.load(
+            scene = formats.load_scene(
                 self._root if models else path,
                 folders=[self._root, *linked],
                 progress=self.progress,
@@ -164,7 +164,7 @@ class Opening:
         notes = [w.message for w in caught if isinstance(w.message, formats.LoadWarning)]
         return OwnModel(
             ModelFile(_shown_name(path.relative_to(self._root)), _digest(path)),
-            mesh,
+            Exhibit(scene),
             [self._worded(note) for note in notes],
             given=frozenset(folded(path.name) for path in files),
             missing=frozenset(folded(note.missing) for note in notes if note.missing),

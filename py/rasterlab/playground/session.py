@@ -9,6 +9,7 @@ from typing import Any
 from .. import EmptyPictureWarning, Frame, fuser
 from ..core import arguments
 from ..core.arguments import Array
+from ..formats import MODEL_SUFFIXES
 from ..scenes import SCENES, create, scene_class
 from ..scenes.base import FlatScene, Scene, SolidScene
 from ..scenes.model import Viewer
@@ -66,7 +67,7 @@ class Session:
         scene = None if is_afresh else self._left.get(name)
         scene = scene or (Vacancy() if name == OWN else create(name))
         if self.own_model and isinstance(scene, Viewer):
-            scene.open(self.own_model.file, self.own_model.mesh)
+            scene.open(self.own_model.file, self.own_model.exhibit)
         return Stage(name, scene, None if is_afresh else self.stage.settings)
 
     def _put_on(self, stage: Stage, lesson: dict[str, Any] | None = None) -> None:
@@ -129,6 +130,8 @@ class Session:
 
     def reads_as_text(self, filename: str) -> bool:
         """Whether some scene reads files of this kind."""
+        if filename.lower().endswith(MODEL_SUFFIXES):
+            return False  # without the wait for every scene's module
         return filename.lower().endswith(self.stage.scene.file_types) or any(
             filename.lower().endswith(scene_class(name).file_types) for name in SCENES
         )
@@ -144,7 +147,7 @@ class Session:
         """Show the user's model. If the view is of this very file, it stays."""
         scene, self.own_model = self.stage.scene, model
         if isinstance(scene, Viewer) and scene.file and scene.file.matches(model.file):
-            scene.open(model.file, model.mesh)
+            scene.open(model.file, model.exhibit)
             self.redraw()
         else:
             self._put_on(self._stage_for("model"))

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ..core import arguments
 from ..core.arguments import Array
-from ..core.matrices import rotate, scale, translate
-from ..world.mesh import Mesh
+from ..core.matrices import rotate, scale
 from ..world.model import Model
+from ..world.placement import moved_lights, moved_models
+from ..world.scene_graph import SceneGraph
 from .base import Control, Viewpoint
+from .exhibit import AT_REST, Exhibit
 from .gallery import SAMPLES
 from .showpiece import Showpiece
 
@@ -57,77 +60,115 @@ class Viewer(Showpiece):
         super().__init__(seed)
         self.file: ModelFile | None = None
         """The user's file that this is a view of. A sample stands in for it until it is opened."""
-        self._own: dict[str, tuple[ModelFile, Mesh]] = {}
-        self._shown: tuple[str, list[Mesh], Array] | None = None
+        self._own: dict[str, tuple[ModelFile, Exhibit]] = {}
+        self._sample: tuple[str, Exhibit] | None = None
+        self._posed: tuple[tuple[Exhibit, str, float], SceneGraph] | None = None
 
-    def open(self, file: ModelFile, mesh: Mesh) -> None:
+    def open(self, file: ModelFile, exhibit: Exhibit) -> None:
         """Show the user's model, and list it beside the samples."""
-        self._own = {file.name: (file, mesh)}
-        self._shown = None
-        self.set("sample", file.name)
+        self._own = {file.name: (file, exhibit)}
+        self.values["sample"], self.file = file.name, file
+        self._cue(self.values.get("animation"), self.values.get("time", 0))
 
     def set(self, name: str, value: Any) -> None:
         super().set(name, value)
         if name == "sample":
             self.file = self._own[value][0] if value in self._own else None
+            self._cue(None)
+        elif name == "animation":
+            self._cue(value)
+        elif name == "time":
+            self.wants_pause = True
+
+    def _cue(self, label: str | None, seconds: float = 0) -> None:
+        """Go to a moment of that animation or, if the model has no such one, of its first."""
+        for name in ("animation", "time"):
+            self.values.pop(name, None)
+        if labels := list(self._exhibit.animations):
+            label = label if label in (*labels, AT_REST) else labels[0]
+            self.values.update(animation=label, time=min(seconds, self._exhibit.duration(label)))
 
     def saved(self) -> dict[str, Any]:
-        """What a saved view holds of this scene besides its values."""
         return {"file": asdict(self.file)} if self.file else {}
 
     def restore(self, state: dict[str, Any]) -> dict[str, Any]:
         """Show the model of a saved view, or ask for its file. Gives the values still to set."""
         values = dict(state.get("values", {}))
         sample = str(values.pop("sample", FIRST_SAMPLE))
+        label = str(values.pop("animation", ""))[:255]
+        seconds = arguments.within("Time", values.pop("time", 0), 0)
         named = state.get("file", {} if sample in SAMPLES else {"name": sample})
-        wanted = (
-            ModelFile(**{key: str(text)[:255] for key, text in named.items()}) if named else None
-        )
-        is_open = wanted and any(wanted.matches(file) for file, _ in self._own.values())
-        if wanted and is_open:
-            sample = wanted.name
-        elif sample not in SAMPLES:
-            sample = FIRST_SAMPLE
-        self.set("sample", sample)
-        if wanted and not is_open:
+        wanted = ModelFile(**{k: str(text)[:255] for k, text in named.items()}) if named else None
+        if wanted and not any(wanted.matches(file) for file, _ in self._own.values()):
+            self.set("sample", FIRST_SAMPLE)
             self.file = wanted
-            warnings.warn(
-                f"This view was of {wanted.name}. Open that file to see it.", stacklevel=1
-            )
+            if label:
+                self.values.update(animation=label, time=seconds)
+            message = f"This view was of {wanted.name}. Open that file to see it."
+            warnings.warn(message, stacklevel=1)
+        else:
+            self.set("sample", wanted.name if wanted else self.controls[0].checked(sample))
+            self._cue(label, seconds)
         return values
 
     def offered_controls(self) -> tuple[Control, ...]:
         sample, *others = self.controls
-        return replace(sample, choices=(*SAMPLES, *self._own)), *others
+        offered = [replace(sample, choices=(*SAMPLES, *self._own))]
+        if labels := tuple(self._exhibit.animations):
+            choices = (*labels, AT_REST)
+            offered.append(Control("animation", "Animation", "choice", labels[0], choices=choices))
+        if self._duration:
+            end = math.ceil(round(self._duration * 100, 3)) / 100
+            offered.append(Control("time", "Time", "slider", 0.0, 0, end, 0.01, unit=" s"))
+        return *offered, *others
 
     @property
     def viewpoint(self) -> Viewpoint:
         return Viewpoint(distance=2.9 * self.values["scale"])
 
+    def advance(self, seconds: float) -> None:
+        """An animation plays in front of a steady camera. Any other model spins."""
+        if self._duration:
+            self.values["time"] = (self.values["time"] + seconds) % self._duration
+        else:
+            super().advance(seconds)
+
     def models(self) -> list[Model]:
-        name = self.values["sample"]
-        if self._shown is None or self._shown[0] != name:
-            meshes = [self._own[name][1]] if name in self._own else SAMPLES[name]()
-            self._shown = name, meshes, _into_unit_sphere(meshes)
-        _, meshes, fit = self._shown
-        transform = self.pose @ scale(self.values["scale"]) @ UPRIGHT[self.values["up"]] @ fit
-        return [Model(mesh, transform) for mesh in meshes]
+        return moved_models(self._pose_now(), self._placement())
 
     def render_options(self) -> dict[str, Any]:
+        if lights := self._pose_now().lights:
+            # As their author saw them. Shadows from many lamps would also be slow.
+            return {"lights": moved_lights(lights, self._placement())}
         return {"shadows": True, "ground": True}
 
+    @property
+    def _exhibit(self) -> Exhibit:
+        name = self.values["sample"]
+        if name in self._own:
+            return self._own[name][1]
+        if self._sample is None or self._sample[0] != name:
+            self._sample = name, Exhibit(SAMPLES[name]())
+        return self._sample[1]
 
-def _into_unit_sphere(meshes: list[Mesh]) -> Array:
-    """The transform that centres meshes and fits them, whatever their units and place."""
-    corners = np.concatenate([mesh.bounds for mesh in meshes])
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    middle, half_diagonal = low / 2 + high / 2, math.hypot(*(high / 2 - low / 2))
-    if half_diagonal == 0:
-        return translate(-middle)
-    radius = 0.0
-    for mesh in meshes:
-        # Vertices outside the bounds belong to no face.
-        is_inside = ((mesh.vertices >= low) & (mesh.vertices <= high)).all(axis=1)
-        offsets = (mesh.vertices[is_inside] - middle) / half_diagonal
-        radius = max(radius, np.linalg.norm(offsets, axis=1).max(initial=0) * half_diagonal)
-    return scale(1 / radius) @ translate(-middle)
+    @property
+    def _animation(self) -> str:
+        return str(self.values.get("animation", AT_REST))
+
+    @property
+    def _duration(self) -> float:
+        return self._exhibit.duration(self._animation)
+
+    def _pose_now(self) -> SceneGraph:
+        exhibit, label, seconds = moment = (
+            self._exhibit,
+            self._animation,
+            self.values.get("time", 0),
+        )
+        if self._posed is None or self._posed[0] != moment:
+            self._posed = moment, exhibit.at(seconds, label)
+        return self._posed[1]
+
+    def _placement(self) -> Array:
+        stance = self.pose @ scale(self.values["scale"]) @ UPRIGHT[self.values["up"]]
+        return np.asarray(stance @ self._exhibit.fit(self._animation))

@@ -59,7 +59,7 @@ class SceneGraph(Sequence[Model]):
         pose, row_of = self._pose, self._hierarchy.row_of
         lamps = [(node.light, row_of[node]) for node in self.nodes if node.light]
         return tuple(
-            _placed_light(lamp, pose.world[row]) for lamp, row in lamps if pose.is_shown[row]
+            placed_light(lamp, pose.world[row]) for lamp, row in lamps if pose.is_shown[row]
         )
 
     def at(self, seconds: float, animation: int | str | Animation = 0) -> "SceneGraph":
@@ -188,7 +188,8 @@ def _placed_camera(camera: Camera, world: Array) -> Camera:
     return dataclasses.replace(camera, view=camera.view @ np.linalg.inv(_without_scale(world)))
 
 
-def _placed_light(light: Light, world: Array) -> Light:
+def placed_light(light: Light, world: Array) -> Light:
+    """The light moved and turned by a (4, 4) transform."""
     placed: dict[str, Any] = {}
     if hasattr(light, "position"):
         placed["position"] = world[:3, :3] @ light.position + world[:3, 3]

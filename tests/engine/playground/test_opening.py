@@ -87,7 +87,7 @@ def test_a_gltf_waits_for_its_geometry(page, order):
     first, second = [{"a.gltf": gltf.text("data/a.bin")}, {"a.bin": gltf.binary}][::order]
     assert "a.bin" in page.drop(first).warnings[0]
     assert page.texel == RED
-    assert len(page.drop(second).model.mesh.faces) == 2
+    assert len(page.drop(second).model.exhibit.scene[0].mesh.faces) == 2
     assert page.held == Held(shown=page.held.shown)
 
 

@@ -6,6 +6,7 @@ from rasterlab.playground.opening import OwnModel
 from rasterlab.playground.teaching.canvas import CORAL, YELLOW, rgb
 from rasterlab.playground.teaching.outside import frustum_corners
 from rasterlab.playground.teaching.views import MIP_COLORS, OVERDRAW_COLORS, VIEWS
+from rasterlab.scenes.exhibit import Exhibit
 from rasterlab.scenes.model import ModelFile
 
 
@@ -31,7 +32,7 @@ def test_each_view_is_its_own_picture_fused_or_not(show):
 @pytest.mark.parametrize("mesh", [rl.Mesh([(0, 0, 0), (1, 1, 1)]), rl.Mesh(np.eye(3), [(0, 1, 1)])])
 def test_points_and_empty_pictures_can_be_looked_into(show, mesh):
     session = show()
-    session.show_model(OwnModel(ModelFile("odd.ply"), mesh))
+    session.show_model(OwnModel(ModelFile("odd.ply"), Exhibit([mesh])))
     for name, value in [*(("stage", v) for v in VIEWS), ("outside", True), ("slow_motion", True)]:
         session.choose(name, value)
         assert session.picture()["lesson"]["view"]["caption"]

@@ -1,0 +1,101 @@
+import json
+
+import numpy as np
+import pytest
+
+import rasterlab as rl
+from rasterlab import shapes
+from rasterlab.playground.opening import OwnModel
+from rasterlab.playground.session import Session
+from rasterlab.scenes.exhibit import Exhibit
+from rasterlab.scenes.model import ModelFile
+from rasterlab.world.placement import extent_of, moved_models
+
+SCREEN = (64, 64, 1)
+
+
+def traveller(*names):
+    """A cube that dashes to x = 30 and back in the middle of two seconds, for each name."""
+    node = rl.SceneNode(mesh=shapes.cube())
+    places = [(0, 0, 0), (0, 0, 0), (30, 0, 0), (0, 0, 0), (0, 0, 0)]
+    dash = rl.Channel(node, "translation", [0, 1.01, 1.03, 1.05, 2], places)
+    return rl.SceneGraph([node], [rl.Animation([dash], name) for name in names])
+
+
+def showing(scene, session=None):
+    session = session or Session()
+    session.show_model(OwnModel(ModelFile("a.glb", "1"), Exhibit(scene)))
+    session.tick(0, SCREEN)
+    return session
+
+
+def test_an_animation_loops_at_the_chosen_speed_and_the_model_does_not_spin():
+    session = showing(traveller("dash"))
+    session.choose("speed", 3.0)
+    for _ in range(3):
+        session.tick(0.25, SCREEN)
+    assert session.stage.scene.values["time"] == pytest.approx(0.25)
+    np.testing.assert_array_equal(session.stage.scene.pose, np.eye(4))
+
+
+def test_the_whole_motion_fills_the_unit_sphere_even_if_its_end_is_brief():
+    scene = showing(traveller("dash")).stage.scene
+    poses = []
+    for seconds in (0, 1.03):
+        scene.set("time", seconds)
+        poses.append(scene.models())
+    bounds, radius = extent_of(poses)
+    np.testing.assert_allclose(bounds.mean(axis=0), 0, atol=1e-6)
+    assert radius == pytest.approx(1)
+    assert bounds[1, 0] > 0.95
+
+
+def test_every_animation_can_be_chosen_whatever_it_is_called():
+    session = showing(traveller("", "run", "run", "None"))
+    choices = session.stage.control("animation").choices
+    assert choices == ("Animation 1", "run", "run (3)", "None (4)", "None")
+    session.set("animation", "None")
+    session.tick(0.25, SCREEN)
+    assert "time" not in [control.name for control in session.stage.scene.offered_controls()]
+    assert not np.allclose(session.stage.scene.pose, np.eye(4))
+
+
+def test_the_moment_is_restored_also_when_the_file_comes_later():
+    session = showing(traveller("walk", "run"))
+    session.set("animation", "run")
+    session.set("time", 1.02)
+    session.tick(0, SCREEN)
+    state = json.loads(json.dumps(session.report()["state"]))
+    later = Session()
+    with pytest.warns(UserWarning, match=r"a\.glb"):
+        later.restore(state)
+    later.tick(0, SCREEN)
+    showing(traveller("walk", "run"), later)
+    np.testing.assert_array_equal(later.pixels, session.pixels)
+    session.restore(state | {"settings": {}})
+    assert (session.stage.scene.values, session.report()["isMoving"]) == (state["values"], True)
+
+
+@pytest.mark.parametrize("size", [0.01, 50])
+def test_a_file_s_lamp_lights_it_the_same_at_any_size_and_turn(size):
+    wall = rl.SceneNode(mesh=shapes.cube(size).with_materials(rl.Material(specular=0)))
+    bulb = rl.PointLight((0, 0, 0), intensity=0.5 * size**2, range=4 * size)
+    scene = rl.SceneGraph([wall, rl.SceneNode(light=bulb, translation=(0, 0, 1.5 * size))])
+    camera = rl.Camera.orbit((0, 0, 0), 3 * size, 0, 0)
+    expected = rl.render(scene, camera, 63, 63, lights=scene.lights).color[31, 31]
+
+    session = showing(scene)
+    turn = rl.rotate((0, 1, 0), 90)[:3, :3].tolist()
+    view = {"pose": turn, "camera": {"azimuth": 90, "elevation": 0}}
+    session.restore(json.loads(json.dumps(session.report()["state"])) | view)
+    session.tick(0, SCREEN)
+    np.testing.assert_allclose(session.pixels[32, 32], expected, atol=2)
+
+
+def test_moved_models_keep_their_looks_and_instances():
+    places = [rl.translate((x, 0, 0)) for x in (1, 2)]
+    models = [rl.Model(shapes.cube(), places, colors="red"), rl.Model(shapes.cube(), name="b")]
+    first, second = moved_models(models, rl.scale(3))
+    assert first.transforms[:, 0, 3].tolist() == [3, 6]
+    assert (first.colors is models[0].colors, second.name) == (True, "b")
+    np.testing.assert_allclose(second.bounds, 3 * models[1].bounds)
