@@ -33,10 +33,10 @@ def test_threads_share_a_new_mesh(is_fused):
     assert together == [work(shared, azimuth) for azimuth in range(24)]
 
 
-def test_another_process_without_wasmtime_gives_the_same_bytes():
+def test_another_process_without_llvmlite_gives_the_same_bytes():
     program = """
 import sys
-sys.modules["wasmtime"] = None
+sys.modules["llvmlite"] = None
 import rasterlab as rl
 from rasterlab import fuser, shapes
 assert not fuser.is_active()

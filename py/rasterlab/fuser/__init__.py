@@ -1,4 +1,4 @@
-"""Runs element-wise numpy functions as WebAssembly SIMD loops, with the same results.
+"""Runs element-wise numpy functions as compiled SIMD loops, with the same results.
 
 A kernel is a function marked `@fused` that reads and writes arrays through the loops and memory
 functions of `primitives`, and does its arithmetic with ordinary numpy:
@@ -8,18 +8,23 @@ functions of `primitives`, and does its arithmetic with ordinary numpy:
         for i in each(out):
             put(out, i, np.minimum(take(image, i) * gain, 1))
 
-Plain numpy can run that as it stands. Where WebAssembly is at hand, the function is instead called
-once with stand-ins (`value`), which record each operation (`operations`, `elementary`, `memory`)
-and loop (`loops`) in a `graph`. That is written out as a module (`emit`, `fission`, `wasm`), loaded
-(`runtime`) and cached (`kernel`, `fingerprint`). Nothing here knows about graphics.
+Plain numpy can run that as it stands. Where a compiler is at hand, the function is instead called
+once (`kernel`) with stand-ins (`arguments`, `value`), which record each operation (`operations`,
+`elementary`), load and store (`memory`) and loop (`loops`) in a graph (`ir`). That is written out
+and loaded as WebAssembly (`to_wasm`, `in_pyodide`) or as machine code (`to_llvm`, `native`).
+Nothing here knows about graphics.
 """
 
-from .graph import Untraceable
-from .kernel import Fallback, empty, enabled, fallbacks, fused, is_active, zeros
+from numpy import empty, zeros
+
+from .ir import Untraceable
+from .kernel import Fallback, enabled, fallbacks, fused, is_active
 from .primitives import (
     Carry,
     Index,
     each,
+    fetch_add,
+    fold,
     indices,
     length,
     only,
@@ -33,6 +38,7 @@ from .primitives import (
     take_consecutive,
     take_row,
 )
+from .threads import parallel, thread_count
 
 __all__ = [
     "Carry",
@@ -43,12 +49,15 @@ __all__ = [
     "empty",
     "enabled",
     "fallbacks",
+    "fetch_add",
+    "fold",
     "fused",
     "indices",
     "is_active",
     "length",
     "only",
     "only_where",
+    "parallel",
     "put",
     "runs",
     "scatter_add",
@@ -57,5 +66,6 @@ __all__ = [
     "take",
     "take_consecutive",
     "take_row",
+    "thread_count",
     "zeros",
 ]

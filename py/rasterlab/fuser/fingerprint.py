@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .graph import Untraceable
+from .ir import Untraceable
 
 _PACKAGE = __name__.partition(".")[0]
 _STATELESS_PACKAGES = ("numpy", "math", _PACKAGE)

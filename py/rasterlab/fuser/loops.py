@@ -1,98 +1,276 @@
-"""Traced loops. Each handles four elements at a time and keeps a mask of those that are real."""
+"""Traced loops. Each handles a vector of elements at a time, with a mask of those that are real."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-import numpy as np
+from . import ir
+from .ir import ADDRESS, BOOL, INT32, Node, Untraceable, current, op, splat
+from .value import Elements, Value, as_value, cast, dtype_of, elements_of
 
-from . import lanes, wasm
-from .graph import LANES, VECTOR_BYTES, Assign, Block, Node, current
-from .lanes import BOOL, INT32, Lanes
-from .value import Value, as_value
-from .wasm import END, I32, IF, NO_RESULT, REPEAT_IF, SIMD, V128
+Move = Callable[[Value], Value]
+"""Takes a value from one loop's elements to another's."""
 
 
-def count_up(start: Any, stop: Any) -> Iterator[Value]:
-    """A loop over `range(start, stop)`, where both are the same in all lanes."""
+def each(start: Any, stop: Any) -> Iterator[Value]:
+    if elements_of((start, stop)) or current().elements:
+        raise Untraceable("each within a loop can't be fused; spread can")
+    for index in _count(as_value(start, INT32).node, as_value(stop, INT32).node):
+        current().elements.counter = index
+        yield index
+
+
+def spread(start: Any, stop: Any) -> Iterator[tuple[Move, Value]]:
+    """Take the lanes one at a time, and give each range all the lanes."""
+    outer = _innermost(start, stop)
+    first, end = as_value(start, INT32).node, as_value(stop, INT32).node
+    if outer is None:
+        for k in _count(first, end):
+            yield partial(_moved, None, None, splat), k
+        return
+    for lane in each_lane(op("and", op("lt", first, end), outer.mask)):
+        pick = partial(of_lane, lane)
+        for k in _count(pick(first), pick(end), may_be_empty=False):
+            yield partial(_moved, outer, k.elements, pick), k
+
+
+def spread_in_step(start: Any, stop: Any) -> Iterator[tuple[Move, Value]]:
+    """Leave the lanes as they are, and go through all their ranges together."""
+    outer = _innermost(start, stop)
+    if outer is None:
+        yield from spread(start, stop)
+        return
+    for k in _steps(start, stop, outer):
+        yield partial(_moved, outer, k.elements, lambda node: node), k
+
+
+def only(is_wanted: Any) -> Iterator[Move]:
+    """A block that is skipped if no lane is wanted."""
+    _innermost(is_wanted)
+    yield from _if_any(is_wanted)
+
+
+def only_where(
+    is_wanted: Any, compute: Callable[[Move], Sequence[Any]], otherwise: Sequence[Any]
+) -> tuple[Value, ...]:
+    graph, elements = current(), elements_of((is_wanted, *otherwise))
+    wanted = as_value(is_wanted, BOOL).node
+    with graph.group() as results:
+        defaults = graph.block()  # filled last, once the dtypes are known
+        graph.attach("group", (), defaults, parent=graph.innermost)
+        for move in _if_any(Value(wanted, elements)):
+            for new, old in zip(compute(move), otherwise, strict=True):
+                if elements_of((new,)) not in (None, graph.elements):
+                    raise Untraceable("a result of only_where lacks its carry")
+                dtype = dtype_of(new if isinstance(dtype_of(old), type) else old)
+                new, old = as_value(new, dtype).node, as_value(old, dtype).node
+                with graph.inside(defaults):
+                    results.append(graph.variable(splat(old) if elements else old))
+                chosen = op("select", wanted, new, old)
+                graph.set(results[-1], splat(chosen) if elements else chosen)
+    return tuple(Value(node, elements) for node in results)
+
+
+def fold(
+    start: Any, stop: Any, step: Callable[[Move, Value, list[Any]], list[Any]], state: list[Any]
+) -> list[Any]:
+    """Trace the loop again and again, until the state is of the kind that `step` returns."""
+    graph, outer = current(), elements_of((start, stop))
+    stores = len(graph.stores)
+    kinds = [(dtype_of(part), elements_of((part,)) or outer) for part in state]
+    for _ in range(len(state) + 3):
+        with graph.group() as results:
+            variables = [graph.variable(_as_kind(*pair)) for pair in zip(state, kinds, strict=True)]
+            for k in _steps(start, stop, outer):
+                before = [graph.get(variable) for variable in variables]
+                move = partial(_moved, outer, k.elements, lambda node: node) if outer else _same
+                inner = [(dtype, k.elements or elements) for dtype, elements in kinds]
+                after = step(move, k, list(map(_of_kind, before, inner)))
+                if outer:
+                    elements_of((k, *after))
+                found = [(dtype_of(part), outer or elements_of((part,))) for part in after]
+                is_settled, kinds = list(map(_exactly, found)) == list(map(_exactly, kinds)), found
+                for variable, old, new, kind in zip(variables, before, after, kinds, strict=True):
+                    if is_settled:
+                        new = _as_kind(new, kind)
+                        new = op("select", k.elements.mask, new, old) if k.elements else new
+                        graph.set(variable, new)
+                        results.append(variable)
+        if len(graph.stores) > stores:
+            raise Untraceable("a store within a fold can't be fused")
+        if is_settled:
+            return list(map(_of_kind, results, kinds))
+    raise Untraceable("the dtypes of a fold's state never settle")
+
+
+def runs(index: Value) -> tuple[Value, Move]:
+    """A memo, which runs only when `index` differs from the last time."""
+    graph, outer = current(), index.elements
+    now = index.node
+    if not now.is_vector or outer is None:
+        return index, _same
+    if now.block.host or now.block.order <= graph.body.order:
+        now = graph.pin(now, now.block.host)
+    host, memo = now.block, graph.block()
+    start = graph.block()
+    with graph.inside(start):
+        previous = graph.variable(splat(ir.constant(0, now.dtype)))
+        is_first = graph.variable(ir.constant(True, BOOL))
+    graph.attach("group", (), start, parent=graph.entry)
+    with graph.inside(host):
+        differs = ir.scalar("any", BOOL, op("ne", now, graph.get(previous)))
+        graph.attach("if", (op("or", differs, graph.get(is_first)),), memo, parent=host)
+    host.is_open, memo.host = True, host
+    with graph.inside(memo):
+        graph.set(previous, now)
+        graph.set(is_first, ir.constant(False, BOOL))
+    inner = Elements(outer.mask, outer.is_full)
+    bring_out = partial(_moved, inner, outer, lambda node: _out_of(memo, node))
+    return Value(graph.pin(now, memo), inner), bring_out
+
+
+def each_lane(mask: Node) -> Iterator[Node]:
+    """A scalar loop over the numbers of the lanes that are set."""
+    graph, bits = current(), ir.scalar("bits", INT32, mask)
+    with graph.when(op("ne", bits, 0)):
+        waiting = graph.variable(bits)
+        with graph.loop():
+            now = graph.get(waiting)
+            yield graph.node("lowest_bit", INT32, now)
+            rest = op("and", now, op("sub", now, 1))
+            graph.set(waiting, rest)
+            graph.repeat_if(op("ne", rest, 0))
+
+
+def of_lane(lane: Node, node: Node) -> Node:
+    """One lane as a scalar. No instruction picks one by a variable, so it passes through memory."""
+    if not node.is_vector:
+        return node
+    if node.dtype == BOOL:
+        return op("ne", of_lane(lane, cast(node, INT32)), 0)
+    offset = op("mul", ir.convert(lane, ADDRESS), node.dtype.itemsize)
+    return current().node("load", node.dtype, op("add", ir.spill(node), offset), detail=0)
+
+
+def first_of_run(index: Node) -> Node | None:
+    """Lane 0, if each lane of an int32 vector is sure to hold one more than the lane before."""
+    if index.op == "pin":
+        return first_of_run(index.inputs[0])
+    if index.op == "get" and isinstance(index.detail, Node):
+        return index.detail
+    if index.op in ("add", "sub"):
+        for run, shift in (index.inputs, index.inputs[::-1])[: 1 + (index.op == "add")]:
+            if shift.op == "splat" and (first := first_of_run(run)):
+                return op(index.op, first, shift.inputs[0])
+    return None
+
+
+def _count(start: Node, stop: Node, may_be_empty: bool = True) -> Iterator[Value]:
+    """A loop over a range between scalars, with the next numbers in the next lanes."""
+    graph, lanes = current(), ir.lane_count()
+    if may_be_empty:
+        with graph.when(op("lt", start, stop)):
+            yield from _count(start, stop, may_be_empty=False)
+        return
+    firsts, indices = graph.variable(start), graph.variable(op("add", start, ir.iota()))
+    with graph.loop():
+        first = graph.get(firsts)
+        index = graph.effect("get", indices, like=indices, detail=first)
+        left = op("sub", stop, first)
+        is_full = op("below", op("sub", lanes, 1), left)
+        with _over(Elements(op("lt", index, stop), is_full)) as elements:
+            yield Value(index, elements)
+        graph.set(firsts, op("add", first, lanes))
+        graph.set(indices, op("add", index, lanes))
+        graph.repeat_if(op("below", lanes, left))
+
+
+def _steps(start: Any, stop: Any, outer: Elements | None) -> Iterator[Value]:
+    """A loop in which each lane counts through its own range, until the longest is done."""
+    graph, end = current(), as_value(stop, INT32).node
+
+    def mask_at(k: Node) -> Node:
+        return op("and", op("lt", k, end), outer.mask) if outer else op("lt", k, end)
+
+    def is_any_at(k: Node) -> Node:
+        return ir.scalar("any", BOOL, mask_at(k)) if outer else mask_at(k)
+
+    first = as_value(start, INT32).node
+    with graph.when(is_any_at(first)):
+        counter = graph.variable(first)
+        with graph.loop():
+            k = graph.get(counter)
+            if outer:
+                with _over(_masked(mask_at(k))) as elements:
+                    yield Value(k, elements)
+            else:
+                yield Value(k, is_python_number=True)
+            following = op("add", op("min", k, end), 1) if k.is_vector else op("add", k, 1)
+            graph.set(counter, following)
+            graph.repeat_if(is_any_at(following))
+
+
+def _if_any(is_wanted: Any) -> Iterator[Move]:
+    graph, outer = current(), elements_of((is_wanted,))
+    wanted = as_value(is_wanted, BOOL).node
+    if outer is None:
+        with graph.when(wanted):
+            yield Value.copy
+        return
+    mask = op("and", wanted, outer.mask)
+    with graph.when(ir.scalar("any", BOOL, mask)), _over(_masked(mask)) as inner:
+        block = graph.innermost
+        yield partial(_moved, outer, inner, lambda n: graph.pin(n, block) if n.is_vector else n)
+
+
+def _masked(mask: Node) -> Elements:
+    return Elements(mask, ir.scalar("all", BOOL, current().pin(mask)))
+
+
+@contextmanager
+def _over(elements: Elements) -> Iterator[Elements]:
     graph = current()
-    first, end = (as_value(bound, INT32).lanes.vectors[0] for bound in (start, stop))
-    steps = graph.vector(SIMD["v128.const"] + np.arange(LANES, dtype=np.int32).tobytes())
-    stride = lanes.constant(LANES, INT32).vectors[0]
-    block = graph.block("count")
-    index, mask = graph.variable(V128, block), graph.variable(V128, block)
-    any_left = (index, end, SIMD["i32x4.lt"], Assign(mask), mask, SIMD["v128.any_true"])
-    begin = (first, steps, SIMD["i32x4.add"], Assign(index))
-    advance = (index, stride, SIMD["i32x4.add"], Assign(index))
-    block.mask = mask
-    block.opening = (*begin, *any_left, IF, NO_RESULT, wasm.LOOP, NO_RESULT)
-    block.closing = (*advance, *any_left, REPEAT_IF, END, END)
-    with graph.inside(block):
-        yield Value(Lanes(INT32, (index,)), is_consecutive=True)
+    outer, graph.elements = graph.elements, elements
+    try:
+        yield elements
+    finally:
+        graph.elements = outer
 
 
-def one_lane_at_a_time(is_wanted: Any) -> Iterator[Callable[[Value], Value]]:
-    """A loop over the wanted lanes. Yields a function that copies that lane into all four."""
-    graph = current()
-    outer, block = graph.innermost, graph.block("lanes")
-    waiting, lane = graph.variable(I32, block), graph.variable(I32, block)
-    find_all = (_active_and(is_wanted), SIMD["i32x4.bitmask"], Assign(waiting))
-    take_lowest = (waiting, wasm.I32_CTZ, Assign(lane))
-    drop_lowest = (waiting, waiting, wasm.i32(1), wasm.I32_SUB, wasm.I32_AND, Assign(waiting))
-    block.opening = (*find_all, waiting, IF, NO_RESULT, wasm.LOOP, NO_RESULT, *take_lowest)
-    block.closing = (*drop_lowest, waiting, REPEAT_IF, END, END)
-
-    def of_lane(value: Value) -> Value:
-        # No instruction picks a lane by a variable, so the vectors pass through memory.
-        size = lanes.lane_bytes(value.dtype)
-        slot = graph.reserve(size * LANES)
-        for half, vector in enumerate(value.lanes.vectors):
-            spill = (graph.frame, vector, wasm.access("store", slot + VECTOR_BYTES * half))
-            outer.body.append(Node(None, spill, outer))
-        place = graph.node(I32, graph.frame, lane, wasm.i32(size), wasm.I32_MUL, wasm.I32_ADD)
-        splat = graph.vector(place, wasm.access(f"load{8 * size}_splat", slot))
-        return Value(lanes.repeated(value.dtype, splat))
-
-    with graph.inside(block):
-        yield of_lane
+def _innermost(*operands: Any) -> Elements | None:
+    elements = elements_of(operands)
+    if elements not in (None, current().elements):
+        raise Untraceable("a value entered a loop without its carry")
+    return elements
 
 
-def if_any(is_wanted: Any) -> Iterator[Callable[[Value], Value]]:
-    """A block that is skipped if no lane is wanted. Yields a function that brings values in."""
-    graph = current()
-    block = graph.block("if")
-    block.mask = _active_and(is_wanted)
-    block.opening, block.closing = (block.mask, SIMD["v128.any_true"], IF, NO_RESULT), (END,)
-    with graph.inside(block):
-        yield lambda value: _placed_in(block, value)
+def _moved(
+    outer: Elements | None, inner: Elements | None, move: Callable[[Node], Node], value: Value
+) -> Value:
+    if value.elements is not outer:
+        raise Untraceable("a carry was given a value of another loop")
+    return Value(move(value.node), inner)
 
 
-def if_changed(index: Value) -> tuple[Value, Callable[[Value], Value]]:
-    """A block that runs only when `index` differs from last time; its variables keep their values.
-
-    Returns the index inside the block, and a function that brings values out of it.
-    """
-    graph = current()
-    outer, block = graph.innermost, graph.block("changed")
-    now = index.lanes.vectors[0]
-    previous, has_run = graph.variable(V128, block), graph.variable(I32, block)
-    differs = (now, previous, SIMD["v128.xor"], SIMD["v128.any_true"])
-    block.opening = (*differs, has_run, wasm.I32_EQZ, wasm.I32_OR, IF, NO_RESULT)
-    block.closing = (now, Assign(previous), wasm.i32(1), Assign(has_run), END)
-    outer.body.append(block)
-    return _placed_in(block, index), lambda value: _placed_in(outer, value)
+def _out_of(memo: ir.Block, node: Node) -> Node:
+    return current().pin(node, memo.host) if node.block is memo else node
 
 
-def brought_out(value: Any) -> Any:
-    """A value from a block that has just closed. Lanes that were not wanted hold old content."""
-    return _placed_in(current().innermost, value) if isinstance(value, Value) else value
+def _same(value: Value) -> Value:
+    return value
 
 
-def _placed_in(block: Block, value: Value) -> Value:
-    vectors = tuple(current().node(V128, vector, block=block) for vector in value.lanes.vectors)
-    return Value(Lanes(value.dtype, vectors), is_consecutive=value.is_consecutive)
+def _as_kind(part: Any, kind: tuple[Any, Elements | None]) -> Node:
+    dtype, elements = kind
+    node = as_value(part, INT32 if dtype is int else dtype).node
+    return splat(node) if elements else node
 
 
-def _active_and(is_wanted: Any) -> Node:
-    graph = current()
-    wanted, active = as_value(is_wanted, BOOL).lanes.vectors[0], graph.innermost.mask
-    return wanted if active is None else graph.vector(wanted, active, SIMD["v128.and"])
+def _of_kind(node: Node, kind: tuple[Any, Elements | None]) -> Value:
+    dtype, elements = kind
+    return Value(node, elements, is_python_number=isinstance(dtype, type) and not elements)
+
+
+def _exactly(kind: tuple[Any, Elements | None]) -> tuple[str, Elements | None]:
+    return str(kind[0]), kind[1]  # numpy counts float as equal to float64

@@ -1,16 +1,17 @@
-"""Traced loads and stores. Every address is checked, so no index reaches outside its array."""
+"""Traced loads and stores. Every index is checked here, so none reaches outside its array."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from . import lanes, wasm
-from .graph import LANES, VECTOR_BYTES, Code, Node, Untraceable, current
-from .lanes import BOOL, INT32, DType, Lanes
-from .value import Value, as_value
-from .wasm import I32, SIMD, V128
+from . import ir
+from .ir import ADDRESS, BOOL, DTYPES, INT32, DType, Node, Untraceable, current, op, splat
+from .loops import each_lane, first_of_run, of_lane
+from .value import Elements, Value, as_value, dtype_of, elements_of
+
+WIDEST_ROW_BYTES = 4096
 
 
 @dataclass(eq=False)
@@ -19,171 +20,188 @@ class Table:
 
     dtype: DType
     columns: int
-    address: Node
-    rows: Any
-    fewest_rows: int = 0
-    """Shorter arrays can't be read safely, and are left to numpy."""
-    stores: int = 0
-
-    @property
-    def is_used(self) -> bool:
-        return self.fewest_rows > 0 or self.stores > 0
-
-    @property
-    def bits(self) -> int:
-        if self.dtype == BOOL:
-            raise Untraceable("arrays of bool can't be fused")
-        return 8 * lanes.lane_bytes(self.dtype)
+    rows: Node
+    start: Node
+    zeros: Node
+    """The address of a row of zeros, which is read in place of a table that is too short."""
+    is_readable: Node
+    is_writable: Node
+    is_written: bool = False
 
     @property
     def row_bytes(self) -> int:
-        return self.columns * self.bits // 8
+        return self.columns * self.dtype.itemsize
+
+    def address_of(self, row: Node, start: Node | None = None) -> Node:
+        start = current().pin(start or self.start, current().body)  # past the checks
+        return op("add", op("mul", ir.convert(row, ADDRESS), self.row_bytes), start)
+
+    def holds_run(self, first: Node) -> Node:
+        """Whether a whole vector of rows from `first` is within the table."""
+        starts = op("max", op("sub", self.rows, op("sub", ir.lane_count(), 1)), 0)
+        return op("below", first, starts)
+
+    def check(self, columns: int, is_for_writing: bool) -> None:
+        if self.dtype not in DTYPES[1:] or not 0 < self.row_bytes <= WIDEST_ROW_BYTES:
+            raise Untraceable(f"arrays with rows of {self.columns} {self.dtype} can't be fused")
+        if columns != self.columns:
+            raise Untraceable(f"wanted {self.columns} columns, got {columns}")
+        current().require(self.is_writable if is_for_writing else self.is_readable)
+        self.is_written |= is_for_writing
 
 
-def load(table: Table, index: Any, count: int, rows: int = 1) -> tuple[Value, ...]:
-    """The first `count` elements from row `index`, which is clamped so that `rows` rows fit."""
-    table.fewest_rows = max(table.fewest_rows, rows)
-    row: Any = as_value(index, INT32)
-    last = table.rows - rows
-    if row.is_consecutive and count == table.columns == 1:
-        return (Value(_load_consecutive(table, row, last)),)
-    addresses = _addresses(table, np.minimum(np.maximum(row, 0), last))
-    size = table.bits // 8
-    if row.lanes.is_uniform:
-        splats = [wasm.access(f"load{table.bits}_splat", size * i) for i in range(count)]
-        return tuple(
-            Value(lanes.repeated(table.dtype, _read(table, addresses[0], s))) for s in splats
-        )
-    if table.bits == 32 and count >= LANES:
-        # The last group of four overlaps the one before, so as not to read past the row.
-        starts = [min(column - column % LANES, count - LANES) for column in range(count)]
-        vectors = [_transposed(table, addresses, at)[i - at] for i, at in enumerate(starts)]
-        return tuple(Value(Lanes(table.dtype, (vector,))) for vector in vectors)
-    if table.bits == 32 and count == 2:
-        pairs = _lane_by_lane(64, [(address,) for address in addresses], 0)
-        low, high = (_read(table, *code) for code in pairs)
-        picks = wasm.shuffle(0, 2, 4, 6), wasm.shuffle(1, 3, 5, 7)
-        return tuple(Value(Lanes(table.dtype, (current().vector(low, high, p),))) for p in picks)
-    codes = [_lane_by_lane(table.bits, [(a,) for a in addresses], size * i) for i in range(count)]
-    return tuple(Value(Lanes(table.dtype, tuple(_read(table, *c) for c in code))) for code in codes)
+def load(table: Table, index: Any, columns: int, rows: int = 1) -> tuple[Value, ...]:
+    """The elements of `rows` rows from `index`, which is clamped so that they all exist."""
+    graph, row = current(), _row_of(index)
+    table.check(columns, is_for_writing=False)
+    if rows * table.row_bytes > WIDEST_ROW_BYTES:
+        raise Untraceable(f"{rows} rows at once can't be fused")
+    if table.is_written:  # so this load must stay after that store
+        row = graph.effect("pin", row, like=row)
+    first = first_of_run(row)
+    if first is None or columns * rows > 1:
+        nodes = _load_clamped(table, row, rows)
+    else:
+        with graph.group() as nodes:
+            found = graph.variable(splat(ir.constant(0, table.dtype)))
+            graph.branch(
+                table.holds_run(first),
+                lambda: graph.set(found, _load(table, table.address_of(first), is_vector=True)),
+                lambda: graph.set(found, _load_clamped(table, graph.pin(row), 1)[0]),
+            )
+            nodes.append(found)
+    return tuple(Value(node, elements_of((index,))) for node in nodes)
 
 
-def store(table: Table, index: Any, columns: Sequence[Any], combine: str | None = None) -> None:
-    """Write the active lanes whose row exists. `combine` names how old and new are merged."""
-    graph = current()
-    if len(columns) != table.columns:
-        raise Untraceable(f"wanted {table.columns} columns, got {len(columns)}")
-    row = as_value(index, INT32)
-    values = [as_value(column, table.dtype).lanes for column in columns]
-    active = graph.innermost.mask
-    if active is None:
-        raise Untraceable("a store outside every loop can't be fused")
-    table.stores += 1
-    is_run = row.is_consecutive and table.columns == 1
-    rows, limit = row.lanes.vectors[0], table.rows.lanes.vectors[0]
-    is_valid: Code = (rows, limit, SIMD["i32x4.lt_u"], active, SIMD["v128.and"])
-    if not is_run:
-        is_valid = (graph.vector(*is_valid),)  # type: ignore[arg-type]
-    # A lane that must not be written goes to a spare row instead: that needs no branch.
-    spare = graph.node(I32, graph.frame, wasm.i32(graph.reserve(table.row_bytes)), wasm.I32_ADD)
-    careful: list[bytes | Node | Any] = []
-    for lane in range(LANES):
-        wanted = _address(table, (rows, wasm.extract(lane)))
-        address: Code = (*wanted, spare, *is_valid, wasm.extract(lane), wasm.SELECT)
-        if not is_run:
-            address = (graph.node(I32, *address),)
-        for column, value in enumerate(values):
-            half, place = divmod(lane, LANES // len(value.vectors))
-            offset = column * table.bits // 8
-            old = (*address, wasm.access(f"load{table.bits}_splat", offset))
-            new = _combined(table.dtype, combine, old, value.vectors[half])
-            careful += [*address, *new, wasm.access(f"store{table.bits}_lane", offset, place)]
-    if not is_run:
-        graph.store(*careful)
-        return
-    start, fits = _start_of_run(table, row)
-    quick: list[bytes | Node | Any] = []
-    masks = lanes.mask_for(table.dtype, active).vectors
-    for half, (vector, mask) in enumerate(zip(values[0].vectors, masks, strict=True)):
-        old = (start, wasm.access("load", VECTOR_BYTES * half))
-        new = _combined(table.dtype, combine, old, vector, mask)
-        quick += [start, *new, wasm.access("store", VECTOR_BYTES * half)]
-    graph.store(fits, wasm.IF, wasm.NO_RESULT, *quick, wasm.ELSE, *careful, wasm.END)
+def store(table: Table, index: Any, columns: Sequence[Any]) -> None:
+    """Write the real elements whose row exists."""
+    graph, elements, row = current(), _writers(index, *columns), _row_of(index)
+    table.check(len(columns), is_for_writing=True)
+    values = [as_value(column, table.dtype).node for column in columns]
+    size = table.dtype.itemsize
+    if elements is None:
+        with graph.when(op("below", row, table.rows)):
+            for column, value in enumerate(values):
+                _store("store", table.address_of(row), value, offset=column * size)
+    elif len(values) == 1 and first_of_run(row):
+        _update(table, row, values[0], elements, lambda _, new: new)
+    else:
+        # A lane that must not be written goes to a spare row instead, which needs no branch.
+        spare = graph.node("scratch", ADDRESS, detail=table.row_bytes)
+        addresses = op("select", _is_valid(table, row, elements), table.address_of(row), spare)
+        for at, count in _pieces(table.dtype, len(values)):
+            _store("scatter", addresses, *map(splat, values[at : at + count]), offset=at * size)
 
 
-def _combined(
-    dtype: DType, how: str | None, old: Code, new: Node, mask: Node | None = None
-) -> Code:
-    select = SIMD["v128.bitselect"]
-    if how == "max" and dtype == lanes.INT64:  # the one dtype that has no max instruction
-        wins: Code = (new, *old, SIMD["i64x2.gt"])
-        return (new, *old, *wins, *((mask, SIMD["v128.and"]) if mask else ()), select)
-    merged: Code = (new,) if how is None else (*old, new, lanes.instruction(dtype, how))
-    return (*merged, *old, mask, select) if mask else merged
+def combine(table: Table, index: Any, value: Any, ufunc: np.ufunc) -> Value:
+    """`ufunc.at(table, index, value)`. Gives what each element found there, if that is a sum."""
+    graph, elements, row = current(), _writers(index, value), _row_of(index)
+    table.check(1, is_for_writing=True)
+    if elements is None:
+        raise Untraceable(f"{ufunc.__name__} of one number at one index can't be fused")
+    new = as_value(value, table.dtype).node
+
+    def merged(old: Node, new: Node) -> Node:
+        return ufunc(Value(old), Value(new)).node  # type: ignore[no-any-return]
+
+    if row.is_vector or (ufunc is np.add and table.dtype.kind == "f"):  # whose order matters
+        return Value(_update(table, row, new, elements, merged), elements)
+    # All the lanes meet at one place, so they are combined among themselves first.
+    lowest = -np.inf if table.dtype.kind == "f" else np.iinfo(table.dtype).min
+    new = op("select", elements.mask, new, 0 if ufunc is np.add else lowest)
+    found = graph.variable(splat(ir.constant(0, table.dtype)))
+    with graph.when(op("below", row, table.rows)):
+        address = table.address_of(row)
+        old = _load(table, address)
+        total = ir.scalar("fold_lanes", table.dtype, new, "add" if ufunc is np.add else "max")
+        if table.dtype.kind == "f":
+            has_nan = ir.scalar("any", BOOL, op("ne", new, new))
+            total = op("select", has_nan, np.nan, total)
+        _store("store", address, merged(old, total))
+        if table.dtype == INT32:
+            graph.set(found, op("add", op("sub", graph.node("running_sum", INT32, new), new), old))
+    return Value(graph.get(found), elements)
 
 
-def _read(table: Table, *code: Any) -> Node:
-    return current().node(V128, *code, version=table.stores)
+def _update(
+    table: Table, row: Node, new: Node, elements: Elements, merged: Callable[[Node, Node], Node]
+) -> Node:
+    """Merge `new` into a table of one column, in the order of the lanes. Gives what was there."""
+    graph, first = current(), first_of_run(row)
+    found = graph.variable(splat(ir.constant(0, table.dtype)))
+
+    def at_once(*mask: Node) -> None:
+        assert first
+        address = table.address_of(first)
+        old = _load(table, address, is_vector=True)
+        _store("store", address, splat(merged(old, new)), *mask)
+        graph.set(found, old)
+
+    def lane_by_lane() -> None:
+        rows, values = graph.pin(row), graph.pin(new)
+        for lane in each_lane(_is_valid(table, rows, elements)):
+            address = table.address_of(of_lane(lane, rows))
+            old = _load(table, address)
+            _store("store", address, merged(old, of_lane(lane, values)))
+            graph.set(found, op("select", op("eq", ir.iota(), lane), old, graph.get(found)))
+
+    def as_a_run() -> None:
+        graph.branch(elements.is_full, at_once, lambda: at_once(elements.mask))
+
+    if first is None:
+        lane_by_lane()
+    else:
+        graph.branch(table.holds_run(first), as_a_run, lane_by_lane)
+    return graph.get(found)
 
 
-def _address(table: Table, row: Code) -> Code:
-    return (table.address, *row, wasm.i32(table.row_bytes), wasm.I32_MUL, wasm.I32_ADD)
+def _load_clamped(table: Table, row: Node, rows: int) -> list[Node]:
+    graph, size = current(), table.dtype.itemsize
+    last = op("sub", table.rows, rows)
+    start = op("select", op("lt", last, 0), table.zeros, table.start)
+    address = table.address_of(op("min", op("max", row, 0), op("max", last, 0)), start)
+    columns = range(rows * table.columns)
+    if not row.is_vector:
+        return [graph.node("load", table.dtype, address, detail=at * size) for at in columns]
+    nodes: dict[int, Node] = {}
+    for at, count in _pieces(table.dtype, len(columns)):
+        piece = graph.node("gather", table.dtype, address, detail=(at * size, count))
+        nodes |= {at + n: graph.node("part", table.dtype, piece, detail=n) for n in range(count)}
+    return [nodes[column] for column in columns]
 
 
-def _addresses(table: Table, row: Any) -> list[Node]:
-    rows = row.lanes.vectors[0]
-    return [current().node(I32, *_address(table, (rows, wasm.extract(i)))) for i in range(LANES)]
+def _pieces(dtype: DType, columns: int) -> Iterator[tuple[int, int]]:
+    """Cut a row into (first column, count) of 16 bytes or less. The last may overlap another."""
+    count = min(16 // dtype.itemsize, 1 << columns.bit_length() - 1)
+    for at in range(0, columns, count):
+        left = min(count, 1 << (columns - at - 1).bit_length())
+        yield min(at, columns - left), left
 
 
-def _lane_by_lane(bits: int, addresses: Sequence[Code], offset: int) -> list[Code]:
-    """Code for each vector of a gather: a scalar load into every lane."""
-    per_vector = 8 * VECTOR_BYTES // bits
-    codes = []
-    for first in range(0, LANES, per_vector):
-        code: Code = (*addresses[first], wasm.access(f"load{bits}_zero", offset))
-        for lane in range(1, per_vector):
-            insert = wasm.access(f"load{bits}_lane", offset, lane)
-            code = (*addresses[first + lane], *code, insert)
-        codes.append(code)
-    return codes
+def _row_of(index: Any) -> Node:
+    dtype = dtype_of(index)
+    if np.dtype(dtype).kind != "i":
+        raise Untraceable(f"an index of {np.dtype(dtype)} can't be fused")
+    if dtype is not int and dtype != INT32:
+        index = np.clip(index, -1, np.iinfo(INT32).max)
+    return as_value(index, INT32).node
 
 
-def _transposed(table: Table, addresses: Sequence[Node], first_column: int) -> list[Node]:
-    """Four columns at once: load a piece of each lane's row, and turn the 4x4 block over."""
-    vector = current().vector
-    a, b, c, d = (_read(table, at, wasm.access("load", 4 * first_column)) for at in addresses)
-    columns = []
-    for interleave in (wasm.shuffle(0, 4, 1, 5), wasm.shuffle(2, 6, 3, 7)):
-        pairs = vector(a, b, interleave), vector(c, d, interleave)
-        columns += [
-            vector(*pairs, wasm.shuffle(0, 1, 4, 5)),
-            vector(*pairs, wasm.shuffle(2, 3, 6, 7)),
-        ]
-    return columns
+def _writers(*operands: Any) -> Elements | None:
+    elements = elements_of(operands)
+    if elements not in (None, current().elements):
+        raise Untraceable("a value to be stored entered its loop without a carry")
+    return elements
 
 
-def _start_of_run(table: Table, row: Value) -> tuple[Node, Node]:
-    """The address of lane 0, and whether all four lanes lie within the table."""
-    graph = current()
-    first = graph.node(I32, row.lanes.vectors[0], wasm.extract(0))
-    starts = np.maximum(table.rows - (LANES - 1), 0)
-    limit = graph.node(I32, starts.lanes.vectors[0], wasm.extract(0))
-    return graph.node(I32, *_address(table, (first,))), graph.node(I32, first, limit, wasm.I32_LT_U)
+def _is_valid(table: Table, row: Node, elements: Elements) -> Node:
+    return op("and", op("below", row, table.rows), elements.mask)
 
 
-def _load_consecutive(table: Table, row: Value, last: Value) -> Lanes:
-    start, fits = _start_of_run(table, row)
-    zero = lanes.constant(0, INT32).vectors[0]
-    clamped: Code = (
-        *row.lanes.vectors,
-        zero,
-        SIMD["i32x4.max"],
-        *last.lanes.vectors,
-        SIMD["i32x4.min"],
-    )
-    addresses = [_address(table, (*clamped, wasm.extract(lane))) for lane in range(LANES)]
-    vectors = []
-    for half, careful in enumerate(_lane_by_lane(table.bits, addresses, 0)):
-        quick = (start, wasm.access("load", VECTOR_BYTES * half))
-        vectors.append(_read(table, fits, wasm.IF, V128, *quick, wasm.ELSE, *careful, wasm.END))
-    return Lanes(table.dtype, tuple(vectors))
+def _load(table: Table, address: Node, is_vector: bool = False) -> Node:
+    like = ir.constant(0, table.dtype)
+    return current().effect("load", address, detail=0, like=splat(like) if is_vector else like)
+
+
+def _store(name: str, *inputs: Node, offset: int = 0) -> None:
+    current().stores.append(current().effect(name, *inputs, detail=offset))

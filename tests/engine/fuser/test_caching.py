@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rasterlab import fuser
-from rasterlab.fuser import each, emit, fused, put, take
+from rasterlab.fuser import each, fused, kernel, put, take
 
 GAIN = 1
 
@@ -23,8 +23,8 @@ def run(function, count=3, offset=0.0):
 
 
 def test_sizes_and_numbers_never_recompile(monkeypatch):
-    modules, module_of = [], emit.module_of
-    monkeypatch.setattr(emit, "module_of", lambda graph: modules.append(1) or module_of(graph))
+    modules, trace = [], kernel.trace
+    monkeypatch.setattr(kernel, "trace", lambda *given: modules.append(1) or trace(*given))
     for count in (1, 5, 30):
         assert run(lambda x: x * 41, count, float(count))[0][-1] == 42 * count - 41
     assert len(modules) == 1

@@ -6,6 +6,8 @@ import pytest
 from fusing import assert_same_both_ways
 from rasterlab.fuser import (
     each,
+    fetch_add,
+    fold,
     fused,
     indices,
     only,
@@ -108,15 +110,16 @@ def test_scatters_follow_the_order_and_never_leave_their_array(dtype, write):
             assert padded.tolist() == [0] * 8 + wanted + [0] * 8
 
 
-def test_nested_loops_match_python_loops():
+@pytest.mark.parametrize("in_step", [(False, False), (True, False), (False, True), (True, True)])
+def test_nested_loops_match_python_loops(in_step):
     @fused
     def nest(sums, peaks, start, stop, weight):
         for i in each(start):
             for keep in only(take(weight, i) > 0.2):
                 kept = keep(i)
-                for of_outer, j in spread(take(start, kept), take(stop, kept)):
+                for of_outer, j in spread(take(start, kept), take(stop, kept), in_step[0]):
                     scale = of_outer(take(weight, kept))
-                    for of_inner, k in spread(0, j):
+                    for of_inner, k in spread(0, j, in_step[1]):
                         scatter_add(sums, k, of_inner(j) * 100 + of_inner(of_outer(kept)))
                         scatter_max(peaks, k, of_inner(scale) * k)
 
@@ -172,5 +175,71 @@ def test_strided_arrays_and_empty_tables():
     assert out.tolist() == [0, 0, 1, 0, 2, 0, 3, 0, 4, 0]
     copy(out, np.arange(20.0)[::-2])
     assert out.tolist() == list(range(19, 0, -2))
-    with pytest.raises(IndexError):
-        copy(out, np.zeros(0))
+    assert not assert_same_both_ways(copy, [out], np.zeros(0))[0].any()
+
+
+def test_fold_matches_a_python_loop():
+    @fused
+    def sums(out, start, stop, weight, table, count):
+        for i in each(out):
+
+            def layer(carry, k, state, i=i):
+                (total, steps), scale = state, carry(take(weight, i))
+                (gain,) = only_where(k > 2, lambda keep: (keep(scale) * 2,), (scale,))
+                return total + take(table, k) * gain, steps + 1
+
+            def light(carry, k, total, i=i):
+                return total + take(table, k) * carry(take(weight, i))
+
+            total, steps = fold(take(start, i), take(stop, i), layer, (0, 0))
+            put(out, i, (total, steps, fold(0, count, light, 0.5)))
+
+    rng = np.random.default_rng(6)
+    table = np.arange(9, dtype=np.float32)
+    for count in LENGTHS:
+        start, stop = rng.integers(0, 9, (2, count)).astype(np.int32)
+        weight = rng.integers(1, 5, count).astype(np.float32)
+        (out,) = assert_same_both_ways(
+            sums, [np.zeros((count, 3))], start, stop, weight, table, count % 9
+        )
+        for row, first, end, scale in zip(out, start, stop, weight, strict=True):
+            total = sum(k * scale * (1 + (k > 2)) for k in range(first, end))
+            assert row.tolist() == [total, max(end - first, 0), 0.5 + sum(range(count % 9)) * scale]
+
+
+@pytest.mark.parametrize("where", ["one place", "a run", "anywhere"])
+def test_fetch_add_gives_what_each_element_found(where):
+    @fused
+    def count_up(table, found, index, amounts, where):
+        for i in each(amounts):
+            for keep in only(take(amounts, i) != 0):
+                at = {"one place": 2, "a run": indices(i) - 1, "anywhere": take(index, i)}[where]
+                put(found, keep(i), fetch_add(table, keep(at), keep(take(amounts, i))))
+
+    rng = np.random.default_rng(7)
+    for count in LENGTHS:
+        index, amounts = wild_indices(rng, count, 5), rng.integers(-2, 4, count).astype(np.int32)
+        blanks = [np.arange(40, dtype=np.int32), np.zeros(count, np.int32)]
+        got = assert_same_both_ways(count_up, blanks, index, amounts, where)
+        table, found = blanks
+        for i in np.flatnonzero(amounts):
+            if 0 <= (at := {"one place": 2, "a run": i - 1, "anywhere": index[i]}[where]) < 40:
+                found[i] = table[at]
+                table[at] += amounts[i]
+        assert (got[0] == table).all()
+        assert (got[1] == found).all()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_scatters_to_one_place_reduce(dtype):
+    @fused
+    def reduce(table, values):
+        for i in each(values):
+            scatter_max(table, 0, take(values, i))
+            scatter_add(table, 1, take(values, i))
+            scatter_add(table, 2, take(values, i))
+
+    for count in LENGTHS:
+        values = np.random.default_rng(count).integers(-50, -2, count).astype(dtype)
+        (table,) = assert_same_both_ways(reduce, [np.array([-99, 0], dtype)], values)
+        assert table.tolist() == [values.max(initial=-99), values.sum()]
