@@ -116,7 +116,7 @@ test("each part of the guide quotes the source, and its button sets the page", a
     await expect(app.control("Fused")).toBeChecked();
     await expect(button).toBeInViewport();
   }
-  expect(() => definition("matrices.py", "gone")).toThrow("no longer defines");
+  expect(() => definition("core/matrices.py", "gone")).toThrow("no longer defines");
   const widths = await app.page
     .locator("#guide img")
     .evaluateAll((all) => all.map((image) => image.naturalWidth));

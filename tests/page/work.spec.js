@@ -183,6 +183,15 @@ test("a scene of one's own has sliders, printing, errors, a link and a Stop", as
     await expect(status).toHaveText("Running.");
   }
 
+  // A starter needs no consent.
+  await app.control("Mirror").fill("0.9");
+  await app.settled();
+  const ofStarter = await share(app);
+  await app.button("Plot").click();
+  await follow(app, "#workbench");
+  await follow(app, ofStarter);
+  await expect(app.control("Mirror")).toHaveValue("0.9");
+
   await app.tab("Shader");
   await app.control("Shader code").fill(SCENE);
   await app.control("Red").fill("255");

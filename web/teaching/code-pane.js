@@ -73,8 +73,8 @@ export class CodePane {
       element("button", { onclick: () => this.choose(name) }, name),
     );
     this.#list = workList(kind, `Your ${kind}s`, {
-      onOpen: (work) => this.#open(work, work.needsConsent ? "stored" : undefined),
-      onDelete: () => this.#open(this.#example(), undefined, kind === "scene"),
+      onOpen: (work) => this.#open(work, { hold: work.needsConsent ? "stored" : undefined }),
+      onDelete: () => this.#open(this.#example(), { isOn: kind === "scene" }),
     });
     this.#list.select(this.#work.id);
     this.#consent = consentBox(
@@ -118,7 +118,7 @@ export class CodePane {
   /** Put an example in the editor, and run it. @param {string} name */
   choose(name) {
     // Undo must not bring back code that was never agreed to.
-    return this.#open(this.#example(name), undefined, true, !isForeign(this.hold));
+    return this.#open(this.#example(name), { isUndoable: !isForeign(this.hold) });
   }
 
   /** Go on with a text that the user was typing elsewhere. @param {string} text */
@@ -136,15 +136,13 @@ export class CodePane {
     const isSafe =
       Object.values(examples).includes(text) || (source === "file" && isAgreed(kind, text));
     const work = { kind, name, text, needsConsent: !isSafe };
-    const opened = this.#open(work, isSafe ? undefined : source, isOn);
     // A link's settings are for this very code.
-    this.#isEdit = source === "link";
-    return opened;
+    return this.#open(work, { hold: isSafe ? undefined : source, isOn, isEdit: source === "link" });
   }
 
   /** Leave any code that waits for consent, and run nothing. */
   stop() {
-    if (isForeign(this.hold)) return this.#open(this.#displaced, undefined, false);
+    if (isForeign(this.hold)) return this.#open(this.#displaced, { isOn: false });
     return this.switch(false);
   }
 
@@ -193,10 +191,11 @@ export class CodePane {
     this.#editor?.mark(remarks);
   }
 
-  /** @param {Draft} work @param {Hold} [hold] */
-  #open(work, hold, isOn = true, isUndoable = false) {
+  /** @param {Draft} work
+   * @param {{hold?: Hold, isOn?: boolean, isEdit?: boolean, isUndoable?: boolean}} [how] */
+  #open(work, { hold, isOn = true, isEdit = false, isUndoable = false } = {}) {
     if (!isForeign(this.hold)) this.#displaced = this.#work;
-    [this.#work, this.hold, this.#isEdit] = [work, hold, false];
+    [this.#work, this.hold, this.#isEdit] = [work, hold, isEdit];
     if (isUndoable) this.#editor?.replace(work.text);
     else this.#editor?.reset(work.text);
     dismiss("consent");
@@ -244,14 +243,15 @@ export class CodePane {
     const { kind } = this.#purpose;
     const { id, name } = this.#work;
     const lastGood = { kind, name: `My ${kind}`, text: this.#running || this.#example().text };
-    this.#open(isForeign(this.hold) ? this.#displaced : lastGood, undefined, kind === "scene");
+    this.#open(isForeign(this.hold) ? this.#displaced : lastGood, { isOn: kind === "scene" });
     if (id) notify("consent", "news", `“${name}” is still among your ${kind}s.`);
   }
 
   #send = newestOnly(async () => {
     const text = this.isOn && !this.hold ? this.text : "";
     const isEdit = this.#isEdit;
-    this.#isEdit = this.#isBeingTried = true;
+    if (text) this.#isEdit = true;
+    this.#isBeingTried = true;
     const isAccepted = await this.#purpose.use(text, isEdit);
     this.#isBeingTried = false;
     if (!isAccepted) return;

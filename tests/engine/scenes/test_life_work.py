@@ -1,5 +1,6 @@
 """What is drawn in Life is not lost."""
 
+import itertools
 import json
 
 import numpy as np
@@ -142,3 +143,27 @@ def test_a_drawing_of_version_1_opens():
 def test_a_damaged_drawing_is_refused(change):
     with pytest.raises(ValueError, match="damaged"):
         board_in(json.dumps(STORED | change))
+
+
+def test_undo_retraces_any_actions_and_redo_retraces_that(drawn):
+    random = np.random.default_rng(2)
+    actions = [
+        lambda: click(drawn, *random.integers(-9, 9, 2)),
+        lambda: drawn.press(random.choice(["clear", "randomise"])),
+        lambda: drawn.set("pattern", str(random.choice(["Acorn", "Maze", "Your own"]))),
+        lambda: drawn.set("size", str(random.integers(20, 60))),
+        lambda: drawn.set("rule", f"B{random.integers(2, 8)}/S23"),
+        lambda: drawn.press("step"),
+    ]
+    boards = [text_of(drawn.stage.scene.board)]
+    was_step = False
+    for number in random.integers(0, len(actions), 60):
+        actions[number]()
+        is_step = number == 5
+        boards[len(boards) - (is_step and was_step) :] = [text_of(drawn.stage.scene.board)]
+        was_step = is_step if boards[-1] != boards[-2] else was_step
+    boards = [text for text, _ in itertools.groupby(boards)]
+    for button, expected in (("undo", boards[-2::-1]), ("redo", boards[1:])):
+        for text in expected:
+            drawn.press(button)
+            assert text_of(drawn.stage.scene.board) == text

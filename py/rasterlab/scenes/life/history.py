@@ -61,6 +61,9 @@ class History:
         return self._past[-1]
 
     def add(self, moment: Moment) -> None:
+        """One with the present board takes the present's place, so that every Undo shows."""
+        if self._past and moment.text == self.now.text:
+            self._past.pop()
         self._past, self._future = [*self._past[1 - MOST_MOMENTS :], moment], []
         while sum(len(each.text) for each in self._past) > MOST_CHARACTERS:
             del self._past[0]
