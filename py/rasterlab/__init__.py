@@ -5,68 +5,24 @@ frame = rl.render(rl.load("model.obj"))
 frame.save("model.png")  # and frame.depth, frame.mask, ...
 """
 
-import importlib
+from importlib import import_module
+from importlib.util import find_spec
 
-from .api.frame import Frame
-from .api.rendering import EmptyPictureWarning, render
-from .core.matrices import rotate, scale, translate
-from .formats import LoadError, LoadWarning, from_trimesh, load, load_scene
-from .formats.animations import save_animation
-from .formats.writers import save_depth
-from .pipeline.deform import Vertex
-from .pipeline.fragment import Fragment
-from .world.animation import Animation, Channel
-from .world.camera import Camera
-from .world.deformation import MorphTarget
-from .world.light import DirectionalLight, PointLight, SpotLight
-from .world.lines import Lines
-from .world.material import Material
-from .world.mesh import Mesh
-from .world.model import Model
-from .world.node import SceneNode, Skin
-from .world.scene_graph import SceneGraph
-from .world.shader import Shader, ShaderError
-from .world.texture import Texture
+TYPE_CHECKING = False  # as `typing` has it, without the time that its import takes
 
+if TYPE_CHECKING:
+    from .public import *  # noqa: F403
+else:
 
-def __getattr__(name: str) -> object:
-    """Import `rl.shapes`, `rl.scenes` and `rl.radiosity` on first use, to keep the start quick."""
-    if name in ("radiosity", "scenes", "shapes"):
-        return importlib.import_module(f".{name}", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __getattr__(name):
+        """Import on first use, so that the command line can take over Ctrl-C before numpy loads."""
+        if name.isidentifier() and find_spec(f".{name}", __name__):
+            return import_module(f".{name}", __name__)
+        public = import_module(".public", __name__)
+        globals().update({each: vars(public)[each] for each in ("__all__", *public.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
 
-
-__all__ = [
-    "Animation",
-    "Camera",
-    "Channel",
-    "DirectionalLight",
-    "EmptyPictureWarning",
-    "Fragment",
-    "Frame",
-    "Lines",
-    "LoadError",
-    "LoadWarning",
-    "Material",
-    "Mesh",
-    "Model",
-    "MorphTarget",
-    "PointLight",
-    "SceneGraph",
-    "SceneNode",
-    "Shader",
-    "ShaderError",
-    "Skin",
-    "SpotLight",
-    "Texture",
-    "Vertex",
-    "from_trimesh",
-    "load",
-    "load_scene",
-    "render",
-    "rotate",
-    "save_animation",
-    "save_depth",
-    "scale",
-    "translate",
-]
+    def __dir__():
+        return sorted({*__getattr__("__all__"), *globals()})

@@ -166,3 +166,15 @@ def test_models_that_cannot_be_read_are_counted(capsys):
     assert run(f"thumbnails . -o out {SMALL}") == 1
     out, err = capsys.readouterr()
     assert (out, "rig.fbx: is an FBX model" in err) == ("wrote out (2 of 3 thumbnails)\n", True)
+
+
+def test_ctrl_c_while_numpy_is_imported_is_clean():
+    Path("sitecustomize.py").write_text(
+        "import signal, sys\n"
+        "def interrupt(event, details):\n"
+        "    if event == 'import' and details[0] == 'numpy':\n"
+        "        signal.raise_signal(signal.SIGINT)\n"
+        "sys.addaudithook(interrupt)\n"
+    )
+    for command in (COMMAND, Path(sys.executable).with_name("rasterlab")):
+        assert in_shell(f"PYTHONPATH=. {command} scenes") == (130, "rasterlab: interrupted\n")

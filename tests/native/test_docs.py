@@ -110,7 +110,9 @@ def listed_signatures():
 
 @pytest.mark.parametrize(("name", "parameters"), listed_signatures().items())
 def test_the_reference_gives_real_signatures(name, parameters):
-    real = inspect.signature(eval(name, vars(rl).copy())).parameters.values()
+    real = inspect.signature(
+        eval(name, {each: getattr(rl, each) for each in rl.__all__})
+    ).parameters.values()
     bare = [each.replace(annotation=each.empty) for each in real if each.name != "self"]
     assert inspect.signature(eval(f"(lambda {parameters}: None)")) == inspect.Signature(bare)
 

@@ -1,0 +1,57 @@
+"""The names that `import rasterlab as rl` offers."""
+
+from .api.frame import Frame
+from .api.rendering import EmptyPictureWarning, render
+from .core.matrices import rotate, scale, translate
+from .formats import LoadError, LoadWarning, from_trimesh, load, load_scene
+from .formats.animations import save_animation
+from .formats.writers import save_depth
+from .pipeline.deform import Vertex
+from .pipeline.fragment import Fragment
+from .world.animation import Animation, Channel
+from .world.camera import Camera
+from .world.deformation import MorphTarget
+from .world.light import DirectionalLight, PointLight, SpotLight
+from .world.lines import Lines
+from .world.material import Material
+from .world.mesh import Mesh
+from .world.model import Model
+from .world.node import SceneNode, Skin
+from .world.scene_graph import SceneGraph
+from .world.shader import Shader, ShaderError
+from .world.texture import Texture
+
+__all__ = [
+    "Animation",
+    "Camera",
+    "Channel",
+    "DirectionalLight",
+    "EmptyPictureWarning",
+    "Fragment",
+    "Frame",
+    "Lines",
+    "LoadError",
+    "LoadWarning",
+    "Material",
+    "Mesh",
+    "Model",
+    "MorphTarget",
+    "PointLight",
+    "SceneGraph",
+    "SceneNode",
+    "Shader",
+    "ShaderError",
+    "Skin",
+    "SpotLight",
+    "Texture",
+    "Vertex",
+    "from_trimesh",
+    "load",
+    "load_scene",
+    "render",
+    "rotate",
+    "save_animation",
+    "save_depth",
+    "scale",
+    "translate",
+]
