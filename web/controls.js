@@ -1,11 +1,13 @@
 // The form element for each kind of control that Python can declare.
 import { element } from "./dom.js";
+import { matrix } from "./fields/matrix.js";
+import { stack } from "./fields/stack.js";
 
 /**
  * @typedef {object} Control See `Control` in scenes/base.py.
  * @property {string} name
  * @property {string} label
- * @property {"slider" | "toggle" | "choice" | "color" | "text" | "button"} kind
+ * @property {"slider" | "toggle" | "choice" | "color" | "text" | "button" | "stack" | "matrix"} kind
  * @property {number} low
  * @property {number} high
  * @property {number} step
@@ -15,6 +17,7 @@ import { element } from "./dom.js";
  *
  * @typedef {(value?: any, isInHand?: boolean) => void} OnChange
  * @typedef {{row: HTMLElement, show: (value: any) => void}} Field
+ * @typedef {(control: Control, id: string, onChange: OnChange) => Field} MakeField
  */
 
 /** @param {Control} control @param {HTMLElement} input @param {HTMLElement[]} more */
@@ -23,8 +26,10 @@ function labelled({ kind, label }, input, ...more) {
   return element("div", { className: `field ${kind}` }, caption, input, ...more);
 }
 
-/** @type {Record<Control["kind"], (control: Control, id: string, onChange: OnChange) => Field>} */
+/** @type {Record<Control["kind"], MakeField>} */
 const FIELDS = {
+  stack,
+  matrix,
   slider(control, id, onChange) {
     const [min, max, step] = [control.low, control.high, control.step].map(String);
     const input = element("input", { id, type: "range", min, max, step });

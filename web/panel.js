@@ -8,6 +8,7 @@ import { byId, download, element } from "./dom.js";
  * @property {Record<string, string>} scenes
  * @property {string} summary
  * @property {boolean} isSolid
+ * @property {boolean} isBlocky Whether the pixels are meant to be seen as squares.
  * @property {string[]} fileTypes
  * @property {Group[]} groups Each goes in the element whose `data-controls` is its place.
  */

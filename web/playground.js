@@ -32,6 +32,7 @@ import { dismiss, hideProgress, notify, showProgress } from "./notices.js";
  * @property {number} triangles
  * @property {Record<string, number>} timings
  * @property {string[]} notes
+ * @property {import("./labels.js").Label[]} labels
  * @property {import("./teaching/index.js").Lesson} lesson
  *
  * @typedef {"crash" | "hang" | "request"} RestartCause

@@ -2,6 +2,7 @@
 import { byId, element } from "./dom.js";
 
 const MS_BETWEEN_UPDATES = 400;
+const LONGEST_FIGURE = 24;
 
 /** @param {import("./playground.js").Playground} playground */
 export function setUpReadouts(playground) {
@@ -16,7 +17,12 @@ export function setUpReadouts(playground) {
     shownStatus = String(figures);
     byId("status").replaceChildren(
       ...figures.map(([label, value]) =>
-        element("div", {}, element("dt", {}, label), element("dd", {}, value)),
+        element(
+          "div",
+          { className: value.length > LONGEST_FIGURE ? "wide" : "" },
+          element("dt", {}, label),
+          element("dd", {}, value),
+        ),
       ),
     );
   }

@@ -130,7 +130,7 @@ export class Screen {
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     this.#context.putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
-    const isBlocky = !this.#playground.layout.isSolid || height < BLOCKY_BELOW * this.#room[1];
+    const isBlocky = this.#playground.layout.isBlocky || height < BLOCKY_BELOW * this.#room[1];
     canvas.classList.toggle("blocky", isBlocky);
     this.#spares = [...this.#spares.slice(-1), pixels];
     this.#wasQuick = picture.milliseconds < MS_OF_A_QUICK_FRAME;

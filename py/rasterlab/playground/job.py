@@ -1,9 +1,13 @@
 """A call of `render`, as data that a lesson can change before it is made."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from .. import Camera, Frame, Model, render
+from ..scenes.base import Label
+from ..scenes.comparison import Comparison
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class RenderJob:
     width: int
     height: int
     options: dict[str, Any]
+    labels: Sequence[Label] = ()
+    comparison: Comparison | None = None
 
     @property
     def triangles(self) -> int:
@@ -22,4 +28,6 @@ class RenderJob:
         return sum(len(model.mesh.faces) * len(model.transforms) for model in self.models)
 
     def render(self, **overrides: Any) -> Frame:
-        return render(self.models, self.camera, self.width, self.height, **self.options | overrides)
+        options = self.options | overrides
+        draw = partial(render, self.models, self.camera, self.width, self.height, **options)
+        return self.comparison.render(draw) if self.comparison else draw()

@@ -13,7 +13,8 @@ import numpy as np
 from .. import Camera, EmptyPictureWarning, Model
 from ..core import arguments
 from ..core.arguments import RGB, Array
-from ..scenes.base import Control, Download, FlatScene, Scene, SolidScene, Viewpoint
+from ..scenes.base import Control, Download, FlatScene, Label, Scene, SolidScene, Viewpoint
+from ..scenes.comparison import Comparison
 from ..scenes.still import render_scene
 from ..world.faults import explained, suggestion
 from ..world.shader import ShaderError
@@ -39,6 +40,9 @@ def _is_picture(given: Any) -> bool:
 
 RESULTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "models": ("a list of rl.Model", _is_all(Model)),
+    "models_for": ("a list of rl.Model", _is_all(Model)),
+    "labels": ("a list of Label", _is_all(Label)),
+    "comparison": ("a Comparison or None", lambda given: isinstance(given, Comparison | None)),
     "paint": ("a (height, width, 4) array of uint8", _is_picture),
     "offered_controls": ("a tuple of Control", _is_all(Control)),
     "viewpoint": ("a Viewpoint", lambda given: isinstance(given, Viewpoint)),

@@ -16,6 +16,7 @@ from ..scenes.model import Viewer
 from .blank import why_blank
 from .gestures import Contact, Gestures
 from .job import RenderJob
+from .labels import placed_labels
 from .live_scene import OWN, OWN_TITLE, LiveScene, Vacancy
 from .opening import OwnModel
 from .resolution import Governor, Screen
@@ -222,6 +223,7 @@ class Session:
             "notes": [
                 note for note in (*notes, self.teaching.note(), self.stage.scene.note()) if note
             ],
+            "labels": placed_labels(self.job) if self.job else [],
             "lesson": self.teaching.describe(),
         }
 
@@ -261,7 +263,8 @@ class Session:
             return scene.paint(*self._screen.pixels(1), (red, green, blue)), []
         assert isinstance(scene, SolidScene)
         usual_size = self._governor.size(settings["resolution"], self._screen, is_still)
-        size = self.teaching.size or usual_size
+        own_size = self._screen.pixels(1 / scene.pixel_size) if scene.pixel_size else None
+        size = self.teaching.size or own_size or usual_size
         self.job = self.teaching.adjusted(self.stage.job(scene, *size, is_still))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", EmptyPictureWarning)
@@ -293,6 +296,7 @@ class Session:
             "scenes": SCENES | {OWN: OWN_TITLE},
             "summary": scene.summary,
             "isSolid": isinstance(scene, SolidScene),
+            "isBlocky": not isinstance(scene, SolidScene) or scene.pixel_size is not None,
             "fileTypes": scene.file_types,
             "groups": groups,
         }

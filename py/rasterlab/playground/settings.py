@@ -151,6 +151,7 @@ class Settings:
             featured = self.scene.featured
             yield Group("featured", "", tuple(self._controls[name] for name in featured))
             shown = self._controls.keys() - {*featured, *(() if self["fly"] else ["camera_speed"])}
+            shown -= {*self.scene.hidden_settings}
         else:
             shown = FOR_FLAT_SCENES
         for group in GROUPS:

@@ -61,7 +61,10 @@ class Stage:
         view = scene.allowed(self.viewpoint, self._aspect)
         camera = scene.camera(view.camera(self._aspect, **lens))
         options = self.settings.render_options(scene, camera, is_still)
-        return RenderJob(scene.models(), camera, width, height, options)
+        if comparison := scene.comparison():
+            options |= comparison.right.options
+        models = scene.models_for(camera, options)
+        return RenderJob(models, camera, width, height, options, scene.labels(), comparison)
 
     def pointer(self, event: Pointer) -> bool:
         """Offer an event to the scene, then to the camera. True if the picture may have changed."""

@@ -15,6 +15,7 @@ SCENES = {
     "cloth": "Cloth",
     "terrain": "Terrain",
     "reaction-diffusion": "Reaction-diffusion",
+    "aliasing": "Aliasing",
 }
 """Titles by name, in the dropdown's order. `scenes/NAME.py` defines that one `Scene` subclass."""
 

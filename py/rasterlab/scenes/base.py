@@ -8,18 +8,20 @@ from ..core import arguments
 from ..core.arguments import RGB, Array
 from ..world.camera import Camera
 from ..world.model import Model
+from .comparison import Comparison
 
 
 @dataclass(frozen=True)
 class Control:
     """One input that the page shows for a scene.
 
-    A `button` has no value; it calls `Scene.press`. A `color` is `"#rrggbb"`.
+    A `button` has no value; it calls `Scene.press`. A `color` is `"#rrggbb"`. A `stack` of
+    transforms and a 4x4 `matrix` are texts, as `transforms/steps.py` describes.
     """
 
     name: str
     label: str
-    kind: Literal["slider", "toggle", "choice", "color", "text", "button"]
+    kind: Literal["slider", "toggle", "choice", "color", "text", "button", "stack", "matrix"]
     default: Any = None
     low: float = 0
     high: float = 1
@@ -88,6 +90,16 @@ class Pointer:
     """For the action `"zoom"`: the factor by which the wheel or a pinch magnifies."""
     is_touch: bool = False
     """A finger, which can't hover. One finger is the left button, and two are the middle one."""
+
+
+@dataclass(frozen=True)
+class Label:
+    """Words that the page shows beside a point of the world."""
+
+    text: str
+    at: tuple[float, float, float]
+    color: str = "#ffffff"
+    side: Literal["above", "below"] = "below"
 
 
 @dataclass(frozen=True)
@@ -187,6 +199,13 @@ class SolidScene(Scene):
 
     featured: ClassVar[tuple[str, ...]] = ()
     """Names of the page's view settings to show beside this scene's own controls."""
+    hidden_settings: ClassVar[tuple[str, ...]] = ()
+    """Names of those that mean nothing here, or that the scene's own controls replace."""
+
+    @property
+    def pixel_size(self) -> int | None:
+        """How many of the page's pixels one of the picture's is wide, if the scene must say."""
+        return None
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -196,6 +215,17 @@ class SolidScene(Scene):
     def models(self) -> list[Model]:
         """What to draw now."""
         raise NotImplementedError
+
+    def models_for(self, camera: Camera, options: dict[str, Any]) -> list[Model]:
+        """`models`, for a scene in which they depend on the camera or on `render`'s arguments."""
+        return self.models()
+
+    def labels(self) -> list[Label]:
+        return []
+
+    def comparison(self) -> Comparison | None:
+        """Two ways to draw the picture, to show side by side."""
+        return None
 
     def allowed(self, view: Viewpoint, aspect: float) -> Viewpoint:
         """The nearest viewpoint to `view` that the user may take."""

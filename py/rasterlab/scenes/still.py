@@ -1,5 +1,6 @@
 """One picture of a scene, for the command line and the page's poster."""
 
+from functools import partial
 from typing import Any
 
 from .. import Frame, render
@@ -24,4 +25,5 @@ def render_scene(scene: Scene, width: int, height: int, **overrides: Any) -> Fra
     assert isinstance(scene, SolidScene)
     options = {"background": BACKGROUND, **scene.render_options(), **overrides}
     camera = options.pop("camera", None) or scene.camera(scene.viewpoint.camera(width / height))
-    return render(scene.models(), camera, width, height, **options)
+    draw = partial(render, scene.models_for(camera, options), camera, width, height, **options)
+    return comparison.render(draw) if (comparison := scene.comparison()) else draw()

@@ -121,7 +121,8 @@ class Teaching:
         is_looking_in = self._inspected or self._setting("stage") in VIEWS
         if is_looking_in or self._setting("slow_motion") or self._setting("outside"):
             options["samples"] = 1  # so that a pixel has one triangle and one depth
-        return replace(job, options=options)
+            job = replace(job, comparison=None)  # these tools look into one render
+        return replace(job, options=options, labels=() if self._setting("outside") else job.labels)
 
     def draw(self, job: "RenderJob") -> tuple[Frame, Array]:
         """The frame, and the pixels to show for it."""
