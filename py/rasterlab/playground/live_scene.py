@@ -1,5 +1,6 @@
 """The scene in the page's editor. A fault in it is reported at its line, and harms nothing else."""
 
+import dis
 import inspect
 import sys
 import warnings
@@ -26,7 +27,7 @@ from .teaching.user_code import OutputTail, execute, remark, time_limit
 OWN, OWN_TITLE, FILENAME = "own", "Your own scene", "scene.py"
 SECONDS_FOR_A_CALL = 5.0
 MAY_REFUSE = ("set", "press", "open_text")
-"""Their `ValueError` is a message to the user, and no fault."""
+"""A `ValueError` that they raise is a message to the user, and no fault."""
 
 
 def _is_all(kind: type) -> Callable[[Any], bool]:
@@ -133,8 +134,8 @@ class Supervisor:
                         last_good[:] = [_checked(name, method(scene, *given, **named), line)]
                     return last_good[0]
                 except Fault as fault:
-                    if name in MAY_REFUSE and type(fault.__cause__) is ValueError:
-                        raise fault.__cause__ from None
+                    if name in MAY_REFUSE and _is_refusal(fault.__cause__):
+                        raise ValueError(str(fault.__cause__)) from None
                     self.fault = fault
             if name in ("is_moving", "is_working", "pointer", "press"):
                 return None
@@ -144,6 +145,18 @@ class Supervisor:
 
 
 _STAND_INS = {"models": lambda scene: [], "paint": Vacancy.paint}
+
+
+def _is_refusal(error: BaseException | None) -> bool:
+    """Whether it is a `ValueError` that no slip in the user's code caused: they raised it, or
+    none of their lines ran."""
+    is_meant, step = isinstance(error, ValueError), error.__traceback__ if error else None
+    while step:
+        if (code := step.tb_frame.f_code).co_filename == FILENAME:
+            is_raise = dis.opname[code.co_code[step.tb_lasti]] == "RAISE_VARARGS"
+            is_meant = isinstance(error, ValueError) and is_raise
+        step = step.tb_next
+    return is_meant
 
 
 def _line_of(function: Any) -> int | None:

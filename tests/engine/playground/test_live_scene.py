@@ -110,6 +110,9 @@ def test_a_value_error_from_a_control_is_a_message_and_no_fault():
     with pytest.raises(ValueError, match="too red"):
         session.set("red", 99)
     assert verdict(session)["status"] == "Running."
+    session = running(HEAD + "    def set(self, name, value): np.ones(2) + np.ones(3)")
+    session.set("red", 99)
+    assert verdict(session)["remarks"][0]["line"] == 7
 
 
 def test_the_end_of_what_it_prints_is_kept():
