@@ -48,8 +48,9 @@ def test_sixteen_bit_grey_is_scaled():
     assert decode_image(saved(grey, "png")).tolist() == [[[64, 64, 64, 255]]]
 
 
-def test_float_images_run_from_zero_to_one():
-    levels = Image.fromarray(np.float32([[0.25, 7, -1]]))
+@pytest.mark.parametrize("greys", [(0.25, 7, -1), (64, 255, 0)])
+def test_float_images(greys):
+    levels = Image.fromarray(np.float32([greys]))
     assert decode_image(saved(levels, "tiff"))[0, :, 0].tolist() == [64, 255, 0]
 
 

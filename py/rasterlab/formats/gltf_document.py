@@ -74,6 +74,8 @@ class Document:
         version = str(self.json["asset"]["version"])
         if not version.startswith("2"):
             raise source.error(f"is glTF {version[:20]}; only version 2 can be read")
+        if (least := str(self.json["asset"].get("minVersion", "2.0"))) != "2.0":
+            source.warn(f"asks for glTF {least[:20]}; whatever is newer than 2.0 is left out")
         check_extensions(self.json, source)
 
     @contextmanager

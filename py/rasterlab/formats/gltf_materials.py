@@ -9,6 +9,7 @@ import numpy as np
 from ..core.arguments import Array
 from ..world.material import Material
 from ..world.texture import Texture, Wrap
+from .bumps import scaled_normal_map
 from .colors import srgb_of
 from .gltf_document import Document, Json, extension
 from .gltf_extensions import check_material_extensions
@@ -45,6 +46,11 @@ def read_material(document: Document, index: int | None) -> Material:
             _roughness_from_alpha, glossy.image, 1 - terms["roughness"]
         )
         maps["metallic_roughness_map"], terms["roughness"] = glossy.with_image(pixels), 1
+    if varnish := maps.get("clearcoat_normal_map"):  # `Material` has no scale for this map
+        scale = _effect(material, "clearcoat")["clearcoatNormalTexture"].get("scale", 1)
+        if scale != 1:
+            pixels = document.source.converted(scaled_normal_map, varnish.image, scale)
+            maps["clearcoat_normal_map"] = varnish.with_image(pixels)
     # The factor scales the map, so with the map missing it would make the whole surface glow.
     if maps.get("emission_map", True) is None:
         terms["emission"] = 0

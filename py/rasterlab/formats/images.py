@@ -11,6 +11,7 @@ import numpy as np
 from ..core.arguments import Array
 from ..core.limits import MAX_TEXTURE_SIDE
 from ..world.texture import Texture
+from .colors import white_level
 
 Decoder = Callable[[bytes], Array]
 
@@ -57,13 +58,23 @@ def check_texture_size(width: int, height: int) -> None:
 def _decode_with_pillow(data: bytes) -> Array:
     with _opened(data) as image:
         pixels = np.empty((image.height, image.width, 4), np.uint8)
+        white = _white_of_wide(image)
         # In bands, since converting it whole would make two more copies.
         rows = _BAND_PIXELS // image.width
         for top in range(0, image.height, rows):
             band = image.crop((0, top, image.width, min(top + rows, image.height)))
-            pixels[top : top + rows] = Texture(band).image
+            levels = (np.asarray(band) / white).clip(0, 1) if white else band
+            pixels[top : top + rows] = Texture(levels).image
     pixels.flags.writeable = False
     return pixels
+
+
+def _white_of_wide(image: Any) -> int | None:
+    """What white is in an image of 16-bit or float greys. None for any other."""
+    if image.mode != "F":
+        return 65535 if image.mode.startswith("I") else None
+    sample = image.resize((min(image.width, 256), min(image.height, 256)), resample=0)
+    return white_level(np.nan_to_num(np.asarray(sample)).reshape(-1, 1))
 
 
 @contextmanager

@@ -1,13 +1,13 @@
 """Flattening a scene: meshes, each placed any number of times, become one mesh of each kind."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Array
 from ..core.normal_matrix import handedness, transform_normal
-from ..vec import Vec, dot, normalize
+from ..vec import Vec
 from ..world.lines import Lines
 from ..world.mesh import Kind, Mesh
 from ..world.model import Model
@@ -48,21 +48,20 @@ def merge(models: Sequence[Model]) -> Mesh:
     if len(models) == 1 and models[0].is_in_place:
         return models[0].mesh
     meshes = [model.mesh for model in models]
-    vertex_counts = [len(m.mesh.vertices) * len(m.transforms) for m in models]
-    firsts = np.cumsum([0, *vertex_counts[:-1]])
+    placed = _placed(models)
 
-    def by_vertex(of: Callable[[Model], Array | None], width: int, absent: float) -> Array | None:
+    def by_vertex(values: list[Array | None], width: int, absent: float) -> Array | None:
         shapes = [(len(m.transforms), len(m.mesh.vertices), width) for m in models]
-        return joined(list(map(of, models)), shapes, absent)
+        return joined(values, shapes, absent)
 
     def by_primitive(values: list[Any], absent: int) -> Array | None:
         shapes = [(len(m.transforms), len(m.mesh.primitives)) for m in models]
         return joined(values, shapes, absent, rank=1)
 
-    vertices = np.concatenate([_placed_vertices(model) for model in models])
-    colors = by_vertex(lambda model: _with_alpha(model.mesh.colors), 4, absent=1)
+    vertices = np.concatenate([each.vertices for each in placed])
+    colors = by_vertex([_with_alpha(mesh.colors) for mesh in meshes], 4, absent=1)
     if isinstance(lines := meshes[0], Lines):
-        segments = np.concatenate(list(map(_placed_primitives, models, firsts)))[:, :2]
+        segments = np.concatenate([each.primitives[:, :2] for each in placed])
         return Lines(vertices, segments, "white" if colors is None else colors, lines.width)
 
     materials = dict.fromkeys(material for mesh in meshes for material in mesh.materials)
@@ -74,16 +73,16 @@ def merge(models: Sequence[Model]) -> Mesh:
         for mesh in meshes
     ]
     uv_sets = [
-        by_vertex(lambda model, n=n: _uv_set(model.mesh, n), 2, absent=0)  # type: ignore[misc]
+        by_vertex([_uv_set(mesh, n) for mesh in meshes], 2, absent=0)
         for n in range(1 + max(len(mesh.extra_uvs) for mesh in meshes))
     ]
     is_cloud = meshes[0].is_point_cloud
     return Mesh(
         vertices,
-        () if is_cloud else np.concatenate(list(map(_placed_primitives, models, firsts))),
+        () if is_cloud else np.concatenate([each.primitives for each in placed]),
         colors=colors,
-        normals=by_vertex(_placed_normals, 3, absent=np.nan),
-        tangents=by_vertex(_placed_tangents, 4, absent=0),
+        normals=by_vertex([each.normals for each in placed], 3, absent=np.nan),
+        tangents=by_vertex([each.tangents for each in placed], 4, absent=0),
         uvs=uv_sets[0],
         extra_uvs=[uvs for uvs in uv_sets[1:] if uvs is not None],
         materials=materials,
@@ -121,44 +120,55 @@ def _uv_set(mesh: Mesh, number: int) -> Array | None:
     return (mesh.uvs, *mesh.extra_uvs)[number] if number <= len(mesh.extra_uvs) else None
 
 
-def _rows(model: Model) -> tuple[Vec, Vec, Vec]:
-    """Of the linear part of each transform, with (I, 1) components."""
-    x, y, z = map(Vec, model.transforms[:, :3, :3, None].transpose(1, 2, 0, 3))
-    return x, y, z
+class _Placed(NamedTuple):
+    """I copies of a mesh of V vertices and P primitives, in the world."""
 
-
-def _placed_vertices(model: Model) -> Array:
+    vertices: Array
     """(I * V, 3)"""
-    if model.is_in_place:
-        return model.mesh.vertices
-    placed = model.mesh.vertices @ model.transforms[:, :3, :3].transpose(0, 2, 1)
-    placed += model.transforms[:, None, :3, 3]
-    return np.asarray(placed.reshape(-1, 3))
-
-
-def _placed_primitives(model: Model, first_vertex: int) -> Array:
+    primitives: Array
     """(I * P, 3) rows of the merged vertices."""
-    mesh, corners = model.mesh, model.mesh.primitives
-    if mesh.kind == "triangles" and not model.is_in_place:
-        corners = np.where(handedness(_rows(model))[..., None] < 0, corners[:, [0, 2, 1]], corners)
-    firsts = first_vertex + len(mesh.vertices) * np.arange(len(model.transforms))
-    return np.asarray(corners + firsts.astype(np.int32)[:, None, None]).reshape(-1, 3)
+    normals: Array | None
+    """(I, V, 3), or (V, 3) for a mesh that is in place."""
+    tangents: Array | None
 
 
-def _placed_normals(model: Model) -> Array | None:
-    """(I, V, 3)"""
-    if (normals := model.mesh.normals) is None or model.is_in_place:
-        return normals
-    rows = _rows(model)
-    size = np.abs(model.transforms[:, :3, :3]).max(axis=(1, 2))[:, None] + 1e-300
-    turned = transform_normal((rows[0] / size, rows[1] / size, rows[2] / size), Vec(normals.T))
-    return np.stack(tuple(normalize(turned)), axis=2, dtype=np.float32)
+def _placed(models: Sequence[Model]) -> list[_Placed]:
+    # The matrices are worked out all at once, since a file may have thousands of small meshes.
+    linear = np.concatenate([model.transforms[:, :3, :3] for model in models])
+    linear /= np.abs(linear).max(axis=(1, 2), keepdims=True) + 1e-300  # only directions matter
+    x, y, z = map(Vec, linear.transpose(1, 2, 0))
+    of_axes = [tuple(transform_normal((x, y, z), Vec(axis))) for axis in np.identity(3)]
+    for_normals, signs = np.transpose(of_axes, (2, 0, 1)), handedness((x, y, z))[:, None, None]
+
+    placed, first_instance, first_vertex = [], 0, 0
+    for model in models:
+        mesh, own = model.mesh, slice(first_instance, first_instance + len(model.transforms))
+        vertices, corners, normals, tangents = (
+            mesh.vertices,
+            mesh.primitives,
+            mesh.normals,
+            mesh.tangents,
+        )
+        if not model.is_in_place:
+            vertices = vertices @ model.transforms[:, :3, :3].transpose(0, 2, 1)
+            vertices += model.transforms[:, None, :3, 3]
+            if mesh.kind == "triangles" and signs[own].min() < 0:  # mirrored, it still faces out
+                corners = np.where(signs[own] < 0, corners[:, [0, 2, 1]], corners)
+            if normals is not None:
+                normals = _unit(normals @ for_normals[own])
+            if tangents is not None:  # a mirror also changes the side on which v grows
+                along = _unit(tangents[:, :3] @ linear[own].transpose(0, 2, 1))
+                tangents = np.concatenate([along, tangents[:, 3:] * signs[own]], axis=2)
+        firsts = first_vertex + len(mesh.vertices) * np.arange(
+            len(model.transforms), dtype=np.int32
+        )
+        corners = (corners + firsts[:, None, None]).reshape(-1, 3)
+        placed.append(_Placed(vertices.reshape(-1, 3), corners, normals, tangents))
+        first_instance, first_vertex = own.stop, first_vertex + len(placed[-1].vertices)
+    return placed
 
 
-def _placed_tangents(model: Model) -> Array | None:
-    """(I, V, 4). A mirror also changes the side on which v grows."""
-    if (tangents := model.mesh.tangents) is None or model.is_in_place:
-        return tangents
-    rows, (*along, side) = _rows(model), tangents.T
-    turned = normalize(Vec(dot(row, along) for row in rows))
-    return np.stack((*turned, side * handedness(rows)), axis=2, dtype=np.float32)
+def _unit(vectors: Array) -> Array:
+    """(..., 3) float32 of length 1, or 0."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / (lengths + 1e-300), np.float32)

@@ -3,11 +3,10 @@
 import numpy as np
 
 from ..core.arguments import Array
+from .colors import white_level
 from .ply_elements import Element
 
 _NAMES = ("red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue")
-_BRIGHTEST_UNIT = 16
-"""Baked lighting puts colours over 1, but not this far."""
 _HARMONIC_0 = 0.28209479
 """The constant spherical harmonic, 1 / (2 sqrt(pi))."""
 
@@ -19,7 +18,7 @@ def read_colors(element: Element) -> Array | None:
         levels = np.nan_to_num(levels)
         # Text is read as floats, but 1 in a uchar column is nearly black.
         is_bytes = any(p.name in names and p.dtype == np.uint8 for p in element.properties)
-        white = np.float32(255 if is_bytes else _white_level(levels))
+        white = np.float32(255 if is_bytes else white_level(levels))
         return np.asarray((levels / white).clip(0, 1), np.float32)
 
     rgb, alpha = element.table(*_NAMES), element.table("alpha")
@@ -28,17 +27,6 @@ def read_colors(element: Element) -> Array | None:
     rgb = unit(rgb, ["red", "r", "diffuse_red"])
     # Some scanners fill the alpha column with zeros.
     return rgb if alpha is None or not alpha.any() else np.hstack([rgb, unit(alpha, ["alpha"])])
-
-
-def _white_level(levels: Array) -> int:
-    """1, 255 or 65535: the scale of (N, n) colours. A few over-bright ones don't decide it."""
-    if (top := levels.max()) <= 1:
-        return 1
-    brightest = levels.max(axis=1)
-    typical = np.median(brightest[brightest > 0])
-    if (levels % 1).any():
-        return 255 if typical >= 2 and top > _BRIGHTEST_UNIT else 1
-    return 65535 if top > 255 else 255 if top == 255 or typical >= 2 else 1
 
 
 def read_splat_colors(vertex: Element) -> Array | None:

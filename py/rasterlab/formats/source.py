@@ -85,7 +85,8 @@ class Source:
         """
         key = (convert, *(id(each) if isinstance(each, np.ndarray) else each for each in given))
         if key not in self._converted:
-            self._converted[key] = self._keep(convert(*given))
+            made = convert(*given)
+            self._converted[key] = made if made is given[0] else self._keep(made)
         return self._converted[key]
 
     def texture(self, pixels: Array, **placement: Any) -> Texture:

@@ -79,9 +79,9 @@ class Texture:
 
 
 def _rgba_image(image: Any) -> Array:
-    if hasattr(image, "convert"):  # Pillow's own conversion spoils 16-bit and float images
-        white = 1 if image.mode == "F" else 65535 if image.mode.startswith("I") else None
-        image = (np.asarray(image) / white).clip(0, 1) if white else image.convert("RGBA")
+    if hasattr(image, "convert"):  # Pillow's own conversion clips 16-bit and float images
+        white = 1 if image.mode == "F" else 65535 if image.mode.startswith("I;16") else None
+        image = np.asarray(image) / white if white else image.convert("RGBA")
     shapes = [("H", "W"), *(("H", "W", channels) for channels in (1, 2, 3, 4))]
     pixels = np.atleast_3d(arguments.numbers("image", image, *shapes))
     height, width, channels = pixels.shape
