@@ -6,6 +6,7 @@ import * as esbuild from "esbuild";
 import { teachingMaterial } from "./guide.js";
 import { licences } from "./licences.js";
 import { cached, command, filesIn, fingerprint, PYTHON, ROOT, run } from "./project.js";
+import { writeReading } from "./reading.js";
 import { engine, packageOf, runtime } from "./runtime.js";
 
 /** The poster, and the controls of the first scene. */
@@ -75,7 +76,7 @@ export async function build(site = path.join(ROOT, "dist")) {
     startBytes: fetchedAtStart.reduce((sum, file) => sum + fs.statSync(file).size, 0),
   });
   const report = JSON.parse(fs.readFileSync(path.join(sight, "report.json"), "utf8"));
-  const { teaching, include } = await teachingMaterial((folder) => url(publish(folder)));
+  const { teaching, include, quoted } = await teachingMaterial((folder) => url(publish(folder)));
   const script = await bundle("web/main.js", built, { worker: url(worker.file), report, teaching });
   const style = await bundle("web/style/page.css", built, {});
 
@@ -90,6 +91,7 @@ export async function build(site = path.join(ROOT, "dist")) {
     .replace("poster.webp", url(poster))
     .replace(/<!-- include (\S+) -->/g, (_, file) => include(file));
   fs.writeFileSync(path.join(site, "index.html"), page);
+  writeReading(site, url((await bundle("web/style/reading.css", onDemand, {})).file), quoted);
 
   const offline = {
     version: fingerprint([path.join(site, "index.html")]),

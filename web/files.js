@@ -52,7 +52,7 @@ async function droppedFiles(transfer) {
 }
 
 /** Unlike `file.text()`, a FileReader heeds a byte order mark. @param {File} file */
-const textOf = (file) =>
+export const textOf = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result);

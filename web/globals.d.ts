@@ -25,3 +25,13 @@ interface Window {
   /** In the worker. */
   pyodide: any;
 }
+
+/** Imported `with { type: "text" }`. */
+declare module "*.html" {
+  const text: string;
+  export default text;
+}
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

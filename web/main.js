@@ -2,6 +2,7 @@
 import { byId, download } from "./dom.js";
 import { setUpDrawings } from "./drawings.js";
 import { isEmbedded, waitForStart } from "./embed.js";
+import { setUpExercises } from "./exercises/index.js";
 import { setUpFiles } from "./files.js";
 import { setUpLabels } from "./labels.js";
 import { migrate } from "./migration.js";
@@ -31,6 +32,7 @@ setUpFiles(playground);
 setUpTeaching(playground);
 setUpDrawings(playground);
 setUpPresenter();
+if (!isEmbedded) setUpExercises(playground);
 
 byId("simulation").addEventListener("change", () => dismiss("load", "warning", "link"));
 byId("reset").onclick = () => playground.attempt("reset_view");

@@ -13,7 +13,7 @@ import { showTab } from "./tabs.js";
 let currentLink = "";
 
 /** Whether the fragment is meant as a share link, and not as a place on the page. */
-const hasLink = () => location.hash.length > 1 && !byId(location.hash.slice(1));
+const hasLink = () => location.hash.length > 1 && !byId(location.hash.slice(1).split("/")[0]);
 
 /** @param {import("./playground.js").State} state */
 function withoutUnwantedMotion(state) {

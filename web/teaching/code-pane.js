@@ -28,7 +28,7 @@ const SHORTEST_WORTH_KEEPING = 40;
 
 /** Whether an edit drops most of a text, as pasting over it does.
  * @param {string} before @param {string} after */
-function replacesMost(before, after) {
+export function replacesMost(before, after) {
   const most = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < most && before[start] === after[start]) start++;

@@ -92,7 +92,7 @@ def trial(check: Check, function: Function, runner: Runner, filename: str) -> Tr
         if mistake := _likeliest_mistake(check, wrong):
             finding = Finding(mistake.title, mistake.advice)
         if not check.caption:
-            results = written(wrong[number]), written(wanted)
+            results = _written_result(wrong[number]), _written_result(wanted)
         # A sketch makes calls of its own. If they fail, the numbers still say what is wrong.
         with contextlib.suppress(*FAULTS), runner.allowing(check.rounds):
             figures["yours"] = check.sketch(function, *case).svg()
@@ -143,6 +143,12 @@ def _written_call(name: str, case: Case) -> str:
     parameters = inspect.signature(getattr(reference, name)).parameters
     arguments = (f"{key}={written(value)}" for key, value in zip(parameters, case, strict=True))
     return f"{name}({', '.join(arguments)})"
+
+
+def _written_result(value: Any) -> str:
+    """A matrix has a line for each row, and a polygon for each corner."""
+    is_table = isinstance(value, list) and value and len(value[0]) > 2
+    return written(value).replace("), (", "),\n (") if is_table else written(value)
 
 
 def written(value: Any) -> str:

@@ -47,7 +47,10 @@ class Runner:
     def _count_round(self) -> bool:
         self._rounds += 1
         if self._rounds > self._allowed:
-            raise EndlessLoop(f"It was stopped after {self._allowed:,} rounds. Does it ever end?")
+            raise EndlessLoop(
+                f"It was stopped after {self._allowed:,} rounds. Does the loop never end, or do "
+                "far more work than it needs to?"
+            )
         return True
 
 

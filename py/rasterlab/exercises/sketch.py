@@ -7,9 +7,11 @@ from html import escape
 from ..pipeline.reference import Vector, to_byte
 
 WIDTH, HEIGHT = 320, 240
-PAPER, FAINT, INK = "#16181d", "#3a404c", "#eceef2"
+PAPER, FAINT, GREY, PALE, INK = "#16181d", "#3a404c", "#747b8c", "#b9bec9", "#eceef2"
 CORAL, TEAL, GOLD, BLUE = "#ff7a59", "#3fc7b4", "#ffd166", "#4ea3ff"
-_MARGIN, _CAPTION_HEIGHT = 24, 20
+DEEP_CORAL, DEEP_BLUE = "#b5533a", "#2d6cb3"
+"""For pixels that lines are drawn over."""
+_MARGIN, _CAPTION_HEIGHT = 26, 22
 
 
 def css(levels: Vector) -> str:
@@ -81,18 +83,19 @@ class Sketch:
 
         self.path([start, end], color)
         self.path([beside_tip(-9, 0.4), end, beside_tip(-9, -0.4)], color)
-        self.text(beside_tip(12, 0), label, color)
+        self.text(beside_tip(14, 0), label, color)
 
     def dot(self, point: Vector, label: str = "", color: str = INK, radius: float = 3.5) -> None:
         x, y = self._place(point)
         self._add("circle", cx=x, cy=y, r=radius, fill=color, stroke=PAPER, stroke_width=1)
-        self.text(point, label, color, rise=radius + 9)
+        is_at_bottom = point[1] == self._high[1] > self._low[1]
+        self.text(point, label, color, rise=-radius - 10 if is_at_bottom else radius + 11)
 
     def ring(self, point: Vector, label: str = "", color: str = INK) -> None:
         x, y = self._place(point)
         self._add("circle", cx=x, cy=y, r=7, stroke=PAPER, stroke_width=5)
         self._add("circle", cx=x, cy=y, r=7, stroke=color, stroke_width=2)
-        self.text(point, label, color, rise=18)
+        self.text(point, label, color, rise=20)
 
     def text(self, point: Vector, words: str, color: str = INK, rise: float = 0) -> None:
         x, y = self._place(point)
@@ -103,9 +106,9 @@ class Sketch:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" fill="none" '
             'stroke-width="1.5" stroke-linejoin="round" text-anchor="middle">'
-            "<style>text{font:14px sans-serif;paint-order:stroke;stroke-width:3px}</style>"
+            "<style>text{font:17px sans-serif;paint-order:stroke;stroke-width:3px}</style>"
             f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{PAPER}"/>{"".join(self._shapes)}'
-            f'<text x="{WIDTH / 2}" y="{HEIGHT - 12}" fill="#b9bec9" stroke="{PAPER}">'
+            f'<text x="{WIDTH / 2}" y="{HEIGHT - 12}" fill="{PALE}" style="font-size:15px">'
             f"{escape(self.caption)}</text></svg>"
         )
 

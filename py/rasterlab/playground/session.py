@@ -1,5 +1,6 @@
 """What the page asks of Python. Arguments and results are plain data, but for pixels and meshes."""
 
+import functools
 import time
 import warnings
 from collections.abc import Sequence
@@ -53,6 +54,13 @@ class Session:
         self._is_in_hand = False
         """Whether the latest change was one of a stream, as from a slider."""
         self._reported_layout: dict[str, Any] = {}
+
+    @functools.cached_property
+    def exercises(self) -> Any:
+        """A `Tutor`. Most visits never need one, so it is imported only now."""
+        from .teaching.tutor import Tutor
+
+        return Tutor()
 
     def redraw(self) -> None:
         """Make the next tick draw, even if nothing moves."""

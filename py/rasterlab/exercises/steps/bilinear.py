@@ -167,6 +167,10 @@ EXERCISE = Exercise(
             MISTAKES,
         )
     ],
-    (SWATCHES, 0.4, 0.55),
+    (
+        models.linear([[models.CORAL, models.GOLD], [models.COBALT, models.TEAL]]).tolist(),
+        0.4,
+        0.55,
+    ),
     picture,
 )

@@ -8,7 +8,7 @@ from types import ModuleType
 from ...pipeline.reference import Vector, blinn_phong, dot, interpolate, normalize, to_byte
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Function, Mistake, Picture
-from ..sketch import BLUE, CORAL, FAINT, GOLD, INK, Sketch
+from ..sketch import BLUE, CORAL, FAINT, GOLD, GREY, INK, Sketch
 
 LESSON = """
 <p>Light that arrives at a slant is spread over more surface. So a matt surface is as bright as the
@@ -105,7 +105,7 @@ def cases(random: Random) -> Iterator[Case]:
 def sketch(function: Function, normal: Vector, light: Vector, eye: Vector, power: float) -> Sketch:
     """Each direction at its true angle from the normal: the light on one side, the eye opposite."""
     drawing = Sketch([(-1.2, -1.1), (2.6, 0.7)])
-    drawing.path([(-1.1, 0), (1.1, 0)], "#80879f", 3)
+    drawing.path([(-1.1, 0), (1.1, 0)], GREY, 3)
     drawing.arrow((0, 0), (0, -1), INK, "normal")
     for vector, side, color, name in (light, -1, GOLD, "light"), (eye, 1, BLUE, "eye"):
         cosine = dot(normal, vector)

@@ -9,7 +9,7 @@ from typing import Any
 from ...pipeline.reference import Vector, Vertex, interpolate
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Finding, Function, Mistake, Picture, is_close
-from ..sketch import CORAL, TEAL, Sketch
+from ..sketch import CORAL, GREY, TEAL, Sketch
 
 LESSON = """
 <p>The floor in the picture goes on behind the camera. There w is negative, and dividing by it
@@ -139,8 +139,8 @@ def sketch(function: Function, corners: Sequence[Vertex]) -> Sketch:
 
     whole, kept = map(list, (map(from_above, corners), map(from_above, function(list(corners)))))
     left, right = min(x for x, _ in whole) - 1, max(x for x, _ in whole) + 1
-    drawing = Sketch([*whole, (left, 0), (right, 0)], "From above. The eye is below the red plane")
-    drawing.polygon(whole, "#565c69")
+    drawing = Sketch([*whole, (left, 0), (right, 0)], "From above. The near plane is red")
+    drawing.polygon(whole, GREY)
     drawing.path([(left, 0), (right, 0)], CORAL)
     drawing.polygon(kept, TEAL, 0.35)
     for number, point in enumerate(kept):

@@ -98,7 +98,7 @@ def picture(book: ModuleType) -> Picture:
         band = math.floor(abs(least) / 100 + 1e-6)
         if least > 0:
             return interpolate([models.TEAL], [min(0.5 + band / 9, 1)])
-        return interpolate([models.CORAL], [0.45 * 0.72**band if least else 0])
+        return interpolate([models.CORAL], [0.55 * 0.85**band if least else 0])
 
     columns, rows = range(models.WIDTH), range(models.HEIGHT)
     return [[color((x + 0.5, y + 0.5)) for x in columns] for y in rows]

@@ -8,7 +8,7 @@ from types import ModuleType
 from ...pipeline.reference import Vector, covers, edge_function, is_top_or_left
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Finding, Function, Mistake, Picture
-from ..sketch import BLUE, CORAL, INK, Sketch
+from ..sketch import DEEP_BLUE, DEEP_CORAL, PALE, Sketch
 
 LESSON = """
 <p>A triangle <b>covers</b> a pixel if it holds the pixel's centre. If its corners run clockwise,
@@ -150,7 +150,7 @@ def sketch(function: Function, a: Vector, b: Vector, c: Vector, p: Vector) -> Sk
     for x, y in drawing.pixels():
         hits = [function(*corners, (x + 0.5, y + 0.5)) for corners in triangles]
         if any(hits):
-            drawing.cell(x, y, INK if sum(hits) > 1 else BLUE if hits[0] else CORAL)
+            drawing.cell(x, y, PALE if sum(hits) > 1 else DEEP_BLUE if hits[0] else DEEP_CORAL)
     for corners in triangles:
         drawing.polygon(corners)
     for corner, name in zip((a, b, c), "abc", strict=True):
@@ -161,7 +161,7 @@ def sketch(function: Function, a: Vector, b: Vector, c: Vector, p: Vector) -> Sk
         (False,): "p is not covered",
         (True,): "p is covered",
         (False, False): "Neither triangle covers p",
-        (True, False): "This triangle covers p, not its neighbour",
+        (True, False): "Only this triangle covers p",
         (False, True): "Only the neighbour covers p",
         (True, True): "Both triangles cover p",
     }[tuple(hits)]

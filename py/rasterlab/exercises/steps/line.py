@@ -10,7 +10,7 @@ from typing import Any
 from ...pipeline.reference import Vector
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Finding, Function, Picture
-from ..sketch import BLUE, Sketch
+from ..sketch import DEEP_BLUE, Sketch
 
 LESSON = """
 <p>A screen is a grid of squares. x runs right and y runs <b>down</b>, from the top left corner.
@@ -103,7 +103,7 @@ def judge(case: tuple[Vector, ...], got: list[tuple[int, int]], wanted: Any) -> 
 def sketch(line: Function, a: Vector, b: Vector) -> Sketch:
     drawing = Sketch.of_pixels([a, b])
     for x, y in set(line(a, b)[:500]):
-        drawing.cell(x, y, BLUE)
+        drawing.cell(x, y, DEEP_BLUE)
     drawing.path([a, b])
     drawing.dot(a, "a")
     drawing.dot(b, "b")

@@ -19,7 +19,7 @@ from ...pipeline.reference import (
 )
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Function, Mistake, Picture
-from ..sketch import FAINT, GOLD, INK, TEAL, Sketch, obliquely
+from ..sketch import FAINT, GOLD, GREY, INK, TEAL, Sketch, obliquely
 
 LESSON = """
 <p>Now into space, where y is up and z comes towards you. A point is a column
@@ -214,7 +214,7 @@ def with_axes(lines: list[list[Vector]], caption: str) -> Sketch:
     tips = [obliquely(tip) for tip in ((2, 0, 0), (0, 1.6, 0), (0, 0, 2))]
     drawing = Sketch([*tips, (-1, 0), *(point for line in lines for point in line)], caption)
     for tip, name in zip(tips, "xyz", strict=True):
-        drawing.arrow((0, 0), tip, "#80879f", name)
+        drawing.arrow((0, 0), tip, GREY, name)
     return drawing
 
 
@@ -228,7 +228,7 @@ def model_sketch(function: Function, *case: Any) -> Sketch:
 
 def view_sketch(function: Function, eye: Vector, target: Vector, up: Vector) -> Sketch:
     view, expected = function(eye, target, up), view_matrix(eye, target, up)
-    caption = "The eye and its target, in view space"
+    caption = "Eye and target, in view space"
     drawing = with_axes(house(product(expected, moved_by(target))), caption)
     for line in house(product(view, moved_by(target))):
         drawing.path(line, TEAL)

@@ -125,7 +125,7 @@ def sketch(function: Function, across: Vector, down: Vector, width: int, height:
     steps = [(du * width, dv * height) for du, dv in (across, down)]
     footprint = [interpolate(steps, share) for share in ((0, 0), (1, 0), (1, 1), (0, 1))]
     side = 2 ** mip_level(across, down, width, height)
-    caption = f"A pixel (blue), and a texel of level {level:.3g}"
+    caption = f"A pixel, and a texel of level {level:.3g}"
     drawing = Sketch.of_pixels([*footprint, (-1, -1), (side + 1, side + 1)], caption)
     side = 2 ** min(level, 12)
     drawing.polygon([(0, 0), (side, 0), (side, side), (0, side)], GOLD, 0.2)

@@ -8,7 +8,7 @@ from types import ModuleType
 from ...pipeline.reference import Matrix, Vector, perspective, to_screen, transform
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Function, Mistake, Picture
-from ..sketch import GOLD, TEAL, Sketch, obliquely
+from ..sketch import GOLD, GREY, TEAL, Sketch, obliquely
 from .matrices import TRANSPOSED, transposed
 
 LESSON = """
@@ -175,8 +175,8 @@ def matrix_sketch(function: Function, fov: float, aspect: float, near: float, fa
 
     cube = [[obliquely((x, y, z)) for x, y in square] for z in (1, -1)]
     frustum = [[projected(x, y, depth) for x, y in square] for depth in (near, far)]
-    drawing = Sketch([*cube[0], *cube[1]], "The frustum must fill the cube from -1 to 1")
-    for (front, back), color in (cube, "#565c69"), (frustum, TEAL):
+    drawing = Sketch([*cube[0], *cube[1]], "The frustum should fill the cube")
+    for (front, back), color in (cube, GREY), (frustum, TEAL):
         drawing.polygon(back, color)
         for edge in zip(front, back, strict=True):
             drawing.path(edge, color)

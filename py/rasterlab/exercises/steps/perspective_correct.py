@@ -7,7 +7,7 @@ from types import ModuleType
 from ...pipeline.reference import Vector, dot, interpolate, perspective_correct
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Function, Mistake, Picture
-from ..sketch import BLUE, GOLD, Sketch
+from ..sketch import BLUE, GOLD, GREY, Sketch
 
 LESSON = """
 <p>Each corner names a place in a texture, <code>(u, v)</code>, and a pixel mixes the three. But
@@ -73,8 +73,8 @@ def cases(random: Random) -> Iterator[Case]:
 
 def sketch(function: Function, weights: Vector, ws: Vector) -> Sketch:
     corners = (0, 1.5), (2, 1.5), (1, 0)
-    drawing = Sketch(corners, "Evenly spaced pixels, on the surface")
-    drawing.polygon(corners, "#565c69")
+    drawing = Sketch(corners, "Where pixels fall on the surface")
+    drawing.polygon(corners, GREY)
 
     def on_surface(on_screen: Vector) -> Vector:
         return interpolate(corners, function(on_screen, ws))

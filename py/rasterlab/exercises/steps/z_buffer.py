@@ -20,7 +20,8 @@ and starts at infinity. z runs from -1 at the near plane to 1 at the far plane, 
 nearer</b>.</p>
 <p>If a new fragment is nearer than what its pixel holds, write its z there and answer
 <code>True</code>: it is to be drawn. If not, change nothing. In a tie, the earlier one stays.</p>
-<p>The buffer is a list of rows, so a pixel is at <code>z_buffer[y][x]</code>.</p>
+<p>The buffer is a list of rows, so a pixel is at <code>z_buffer[y][x]</code>. The checks look at
+your answer, and at the buffer afterwards.</p>
 """
 
 STARTER = '''\
