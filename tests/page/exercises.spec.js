@@ -40,7 +40,7 @@ test("a mistake is named and drawn, and the fix leads on to the next exercise", 
   await write(app, SOLVED.fill.replace("is_top or is_left", "True"));
   await expect(verdict(app)).toContainText("A double hit on a shared edge");
   await expect(verdict(app).locator("img")).toHaveCount(2);
-  await expect(page.locator("#picture-count")).toHaveText("83 pixels");
+  await expect(page.locator("#picture-count")).toHaveText("83 px");
 
   for (const [colorScheme, width] of Object.entries({ dark: 1100, light: 360 })) {
     await page.emulateMedia({ colorScheme });

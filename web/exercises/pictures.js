@@ -36,8 +36,7 @@ export function showPictures(pictures) {
     paint(byId(`picture-${kind}`), pictures[kind] && decoded(pictures[kind]));
   }
   const { differing, problem = "" } = pictures;
-  const count = differing === 1 ? "1 pixel" : `${differing?.toLocaleString()} pixels`;
-  byId("picture-count").textContent = differing ? count : differing === 0 ? "none" : "";
+  byId("picture-count").textContent = differing ? `${differing} px` : differing === 0 ? "none" : "";
   byId("picture-problem").textContent = problem;
 }
 

@@ -190,6 +190,7 @@ export class ExercisesView {
   #showCode() {
     this.#work = this.#stored();
     this.#parts.editor.reset((this.#arrival ?? this.#work).text);
+    byId("exercise-editor").querySelector(".cm-scroller").scrollTop = 0;
     this.#showState();
     this.#startReview();
   }
