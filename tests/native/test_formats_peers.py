@@ -16,7 +16,7 @@ from trimesh.visual.material import MultiMaterial, PBRMaterial, SimpleMaterial
 
 from format_samples import SQUARE, Gltf
 from rasterlab.formats import LoadError, LoadWarning, from_trimesh, load, scene_from_trimesh
-from rasterlab.formats.images import ImageTooLargeError, decode_image
+from rasterlab.formats.images import ImageTooLargeError, count_pixels, decode_image
 from rasterlab.formats.writers import encode_image
 
 RGBA = np.random.default_rng(0).integers(1, 256, (5, 7, 4), np.uint8)
@@ -81,6 +81,14 @@ def test_too_many_texels_are_refused_from_the_headers(tmp_path, kind):
         (tmp_path / f"{n}.png").write_bytes(header)
     with pytest.raises(LoadError, match="textures together pass the limit"):
         load(tmp_path / f"a.{kind}")
+
+
+@pytest.mark.parametrize("options", [{"format": "png"}, {"format": "jpeg", "progressive": True}])
+def test_sizes_are_read_from_headers_beside_a_browsers_decoder(monkeypatch, options):
+    file = io.BytesIO()
+    Image.new("RGB", (300, 7)).save(file, exif=b"Exif\0\0\xff\xc0thumbnail", **options)
+    monkeypatch.setattr("rasterlab.formats.images._decoder", lambda data: None)
+    assert count_pixels(file.getvalue()) == 2100
 
 
 def draco_square():

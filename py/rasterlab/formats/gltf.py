@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, partial
 
 import numpy as np
 
@@ -36,18 +35,15 @@ def read_gltf(data: bytes, source: Source) -> SceneGraph:
         _check_limits(stated, source)
         used = dict.fromkeys(p.get("material") for same in primitives.values() for p in same)
         document.expect_images({image for index in used for image in images_of(document, index)})
+        materials = {index: read_material(document, index) for index in used}
 
-    # Progress is reported outside the guard, which would take what it raises for a fault.
-    material_of = cache(partial(read_material, document))
-    for done, index in enumerate(used):
-        source.progress(0.5 * done / len(used))
-        with faults_as_load_errors(source):
-            material_of(index)
+    # Progress is reported outside the guard, which would take what it raises for a fault. And it
+    # comes after every image: a decoder that works between attempts stops the load at this point.
     meshes: dict[int, list[Deformable]] = {}
     for index in primitives:
-        source.progress(0.5 + 0.4 * len(meshes) / len(primitives))
+        source.progress(0.3 + 0.6 * len(meshes) / len(primitives))
         with faults_as_load_errors(source):
-            meshes[index] = read_mesh(document, index, material_of)
+            meshes[index] = read_mesh(document, index, materials)
     if not any(meshes.values()):
         raise source.error("holds no triangles, lines or points")
     # Again, since compressed data may hold more than was stated.

@@ -1,6 +1,6 @@
 """glTF's meshes: primitives of seven modes, with their morph targets and the weights of joints."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count, takewhile, zip_longest
 from typing import NamedTuple
@@ -62,11 +62,11 @@ def size_of(document: Document, primitive: Json) -> MeshSize:
 
 
 def read_mesh(
-    document: Document, index: int, material_of: Callable[[int | None], Material]
+    document: Document, index: int, materials: Mapping[int | None, Material]
 ) -> list[Deformable]:
     """Its primitives, merged into one mesh for each kind among them."""
     pieces = [
-        _read_primitive(document, primitive, material_of(primitive.get("material")))
+        _read_primitive(document, primitive, materials[primitive.get("material")])
         for primitive in primitives_of(document, index)
     ]
     drawn = [piece for piece in pieces if piece]

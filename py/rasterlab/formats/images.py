@@ -17,6 +17,7 @@ Decoder = Callable[[bytes], Array]
 
 # Named, because Pillow would hand some other formats to an outside program.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "DDS", "PSD", "AVIF", "TGA")
+_JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
 _BAND_PIXELS = 1 << 20
 
 
@@ -33,8 +34,25 @@ def decode_image(data: bytes) -> Array:
 
 def count_pixels(stored: bytes | Path) -> int:
     """From an image's header, without decoding it. 0 if that can't be read."""
-    with suppress(ValueError), _opened(stored) as image:
-        return int(image.width * image.height)
+    with suppress(ValueError, OSError):
+        if _decoder is not _decode_with_pillow:  # a browser tells a size only once it has decoded
+            return _count_png_or_jpeg(stored if isinstance(stored, bytes) else stored.read_bytes())
+        with _opened(stored) as image:
+            return int(image.width * image.height)
+    return 0
+
+
+def _count_png_or_jpeg(data: bytes) -> int:
+    def number(start: int, size: int) -> int:
+        return int.from_bytes(data[start : start + size])
+
+    if data.startswith(b"\x89PNG"):
+        return number(16, 4) * number(20, 4)
+    place = 2 if data.startswith(b"\xff\xd8") else len(data)
+    while number(place, 1) == 0xFF:  # each segment has a marker and then its length
+        if number(place + 1, 1) in _JPEG_FRAME_MARKERS:
+            return number(place + 5, 2) * number(place + 7, 2)
+        place += 2 + number(place + 2, 2)
     return 0
 
 
