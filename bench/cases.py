@@ -12,7 +12,7 @@ import numpy as np
 
 import rasterlab as rl
 from rasterlab import shapes
-from rasterlab.pipeline.texture import Filter
+from rasterlab.world.texture import Filter
 
 
 def turning(frame: int) -> rl.Camera:

@@ -12,7 +12,7 @@ from cases import Case
 
 import rasterlab as rl
 from rasterlab import fuser
-from rasterlab.pipeline.color import to_linear
+from rasterlab.pipeline.fast_math import to_linear
 from rasterlab.pipeline.normals import corner_normals, face_normals, per_corner
 from rasterlab.world import light
 

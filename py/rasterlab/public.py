@@ -3,10 +3,10 @@
 from .api.frame import Frame
 from .api.rendering import EmptyPictureWarning, render
 from .core.matrices import rotate, scale, translate
+from .effects.deform import Vertex
 from .formats import LoadError, LoadWarning, from_trimesh, load, load_scene
 from .formats.animations import save_animation
 from .formats.writers import save_depth
-from .pipeline.deform import Vertex
 from .pipeline.fragment import Fragment
 from .world.animation import Animation, Channel
 from .world.camera import Camera

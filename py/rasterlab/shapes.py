@@ -1,15 +1,20 @@
-"""Meshes made from formulas. Each has texture coordinates, and its front faces outwards.
+"""Meshes made from formulas, and lines to find one's way by.
 
-Keyword arguments beyond the named ones go to `Mesh`: `shapes.sphere(materials=gold)`.
+Each mesh has texture coordinates, and its front faces outwards. Its keyword arguments beyond the
+named ones go to `Mesh`: `shapes.sphere(materials=gold)`.
 """
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .core.arguments import Array
+from .core import arguments
+from .core.arguments import Array, Color
+from .world.camera import Camera
+from .world.lines import Lines
 from .world.mesh import Mesh
 
 TURN = 2 * np.pi
@@ -30,6 +35,50 @@ def cube(size: float = 1, **paint: Any) -> Mesh:
         uvs=np.tile(square[halves], (6, 1)).reshape(12, 3, 2),
         **paint,
     )
+
+
+def axes(length: float = 1, width: float = 2) -> Lines:
+    """From the origin: x in red, y in green and z in blue. `width` is in pixels."""
+    points = np.vstack([np.zeros(3), np.eye(3) * length])
+    return Lines(points, [(0, 1), (0, 2), (0, 3)], ["#ff4d4d", "#4dd84d", "#4d6bff"], width)
+
+
+def box(
+    bounds: ArrayLike = ((-0.5,) * 3, (0.5,) * 3), colors: Color = "yellow", width: float = 2
+) -> Lines:
+    """The twelve edges of a (2, 3) box, such as `mesh.bounds`."""
+    corners = list(product(*arguments.numbers("bounds", bounds, (2, 3)).T))
+    edges = [(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]
+    return Lines(corners, edges, colors, width)
+
+
+def frustum(
+    camera: Camera,
+    depth: float = 1,
+    size: tuple[int, int] | None = None,
+    colors: Color = "orange",
+    width: float = 2,
+) -> Lines:
+    """A camera as a pyramid, `depth` long, with a peak over the top edge of its picture.
+
+    `size` is that picture's width and height; by default the camera's own, or 640x480.
+    """
+    across, down = camera.picture_size(*(size or (None, None)))
+    forward = -camera.pose[:3, 2]
+    places = [(0, 0), (1, 0), (1, 1), (0, 1), (0.3, 0), (0.5, 0), (0.7, 0)]
+    rays = [camera.ray(x * across, y * down, across, down) for x, y in places]
+    ends = [origin + direction * (depth / (direction @ forward)) for origin, direction in rays]
+    ends[5] = ends[5] + 0.2 * (ends[0] - ends[3])
+    edges = [(4, 5), (5, 6), *((k, (k + 1) % 4) for k in range(4)), *((k, 7 + k) for k in range(4))]
+    return Lines([*ends, *(origin for origin, _ in rays[:4])], edges, colors, width)
+
+
+def grid_lines(cells: int = 10, size: float = 1, colors: Color = "gray", width: float = 1) -> Lines:
+    """The lines of a level square, `cells` to a side. `grid` is the same square as a surface."""
+    steps, half = np.linspace(-size / 2, size / 2, cells + 1), size / 2
+    ends = [((s, 0, -half), (s, 0, half), (-half, 0, s), (half, 0, s)) for s in steps]
+    points = np.reshape(ends, (-1, 3))
+    return Lines(points, np.arange(len(points)).reshape(-1, 2), colors, width)
 
 
 def grid_faces(columns: int, rows: int) -> Array:

@@ -60,8 +60,8 @@ def test_nothing_is_kept_from_render_to_render():
 
 
 def test_a_frame_is_freed_without_the_garbage_collector():
-    drawing = weakref.ref(view(shapes.cube(), 0).drawing)
-    assert drawing() is None
+    frame = weakref.ref(view(shapes.cube(), 0))
+    assert frame() is None
 
 
 def test_pillow_both_ways():

@@ -9,11 +9,27 @@ from rasterlab import shapes
 
 SIZE = 320, 240
 VERTEX = """#version 330
-uniform mat4 matrix; in vec3 position; in vec2 corner_uv; out vec2 uv;
-void main() { gl_Position = matrix * vec4(position, 1); uv = corner_uv; }"""
+uniform mat4 matrix;
+in vec3 corner, corner_normal; in vec2 corner_uv; out vec3 position, normal; out vec2 uv;
+void main() {
+  gl_Position = matrix * vec4(corner, 1);
+  position = corner, normal = corner_normal, uv = corner_uv;
+}"""
 FRAGMENT = """#version 330
-uniform sampler2D image; in vec2 uv; out vec4 color;
-void main() { color = texture(image, uv); }"""
+uniform sampler2D image; uniform bool is_lit; uniform vec4 eye; uniform vec3 lamp;
+in vec3 position, normal; in vec2 uv; out vec4 color;
+void main() {
+  vec3 c = texture(image, uv).rgb;
+  if (is_lit) {
+    vec3 n = normalize(gl_FrontFacing ? -normal : normal), l = normalize(lamp - position);
+    vec3 h = normalize(l + normalize(eye.xyz - position * eye.w));
+    float light = dot(n, l) > 0 ? 9 / dot(lamp - position, lamp - position) : 0;
+    c = c * (0.14 + light * dot(n, l)) + light * 0.5 * pow(max(dot(n, h), 0), 20);
+  }
+  color = vec4(mix(1.055 * pow(c, vec3(1 / 2.4)) - 0.055, 12.92 * c, step(c, vec3(0.0031308))), 1);
+}"""
+LAMP = 1, 2, 2
+GL_SRGB8_ALPHA8 = 0x8C43
 FILTERS = {
     "nearest": (moderngl.NEAREST, moderngl.NEAREST),
     "bilinear": (moderngl.LINEAR, moderngl.LINEAR),
@@ -37,20 +53,24 @@ def context():
     context.release()
 
 
-def drawn_by_mesa(context, mesh, camera, filter):
+def drawn_by_mesa(context, mesh, camera, filter, is_lit):
     program = context.program(VERTEX, FRAGMENT)
+    program["is_lit"], program["lamp"] = is_lit, LAMP
+    program["eye"] = tuple(camera.pose[:, 3 if camera.is_perspective else 2])
     # OpenGL's rows go upwards: flipping y makes its fill rule and row order match ours.
     matrix = (
         np.diag([1, -1, 1, 1]) @ camera.projection(*SIZE, camera.near, camera.far) @ camera.view
     )
     program["matrix"].write(matrix.T.astype("f4").tobytes())
     image = mesh.materials[0].texture.image
-    texture = context.texture(image.shape[1::-1], 4, image[::-1].tobytes())
+    texture = context.texture(
+        image.shape[1::-1], 4, image[::-1].tobytes(), internal_format=GL_SRGB8_ALPHA8
+    )
     texture.build_mipmaps()
     texture.filter = FILTERS[filter]
     texture.use()
-    vertices = context.buffer(np.hstack([mesh.vertices, mesh.uvs]).astype("f4"))
-    content = [(vertices, "3f 2f", "position", "corner_uv")]
+    vertices = context.buffer(np.hstack([mesh.vertices, mesh.normals, mesh.uvs]).astype("f4"))
+    content = [(vertices, "3f 3f 2f", "corner", "corner_normal", "corner_uv")]
     target = context.simple_framebuffer(SIZE)
     target.use()
     target.clear()
@@ -59,17 +79,21 @@ def drawn_by_mesa(context, mesh, camera, filter):
     return np.frombuffer(target.read(components=4), np.uint8).reshape(*SIZE[::-1], 4)
 
 
-@pytest.mark.parametrize("filter", FILTERS)
+@pytest.mark.parametrize(
+    ("filter", "shading"), [*((f, "unlit") for f in FILTERS), ("trilinear", "smooth")]
+)
 @pytest.mark.parametrize("name", SCENES)
-def test_coverage_and_textured_colour_agree(context, name, filter):
+def test_coverage_and_textured_colour_agree(context, name, filter, shading):
     y, x = np.mgrid[:256, :256] * (2 * np.pi / 256)
     image = 0.5 + 0.45 * np.dstack(
         [np.sin(5 * x), np.sin(3 * y + np.sin(2 * x)), np.sin(7 * (x + y))]
     )
     shape, camera = SCENES[name]
-    mesh = shape(materials=rl.Material(texture=image))
-    theirs = drawn_by_mesa(context, mesh, camera, filter)
-    ours = rl.render(mesh, camera, *SIZE, "unlit", filter=filter)
+    mesh = shape(materials=rl.Material(texture=image, specular=0.5, shininess=20))
+    theirs = drawn_by_mesa(context, mesh, camera, filter, shading == "smooth")
+    ours = rl.render(
+        mesh, camera, *SIZE, shading, filter=filter, lights=[rl.PointLight(LAMP, intensity=9)]
+    )
     is_theirs = theirs[..., 3] > 0
     both = ours.mask & is_theirs
     assert both.sum() / (ours.mask | is_theirs).sum() >= 0.999

@@ -1,20 +1,45 @@
-"""Paths, open files and trimesh objects, wherever a mesh is wanted."""
+"""Paths, open files and trimesh objects, wherever a mesh or a scene is wanted."""
 
 import os
 from typing import Any
 
 from .. import formats
+from ..world.light import Light
 from ..world.mesh import Mesh
-from ..world.model import as_mesh
+from ..world.model import Model, SceneLike, as_mesh, leaves_of, models_of
+from ..world.scene_graph import SceneGraph
+
+
+def models_and_lights(scene: SceneLike) -> tuple[list[Model], list[Light]]:
+    """All that a scene holds, with its files opened."""
+    leaves = [_opened_whole(leaf) for leaf in leaves_of(scene, whole=SceneGraph)]
+    lights = [light for leaf in leaves if isinstance(leaf, SceneGraph) for light in leaf.lights]
+    return models_of(leaves), lights
+
+
+def _opened_whole(thing: Any) -> Any:
+    if isinstance(thing, Mesh | Model):
+        return thing
+    if _is_file(thing):
+        return formats.load_flat(thing)
+    return formats.scene_from_trimesh(thing) if _is_trimesh(thing) else thing
 
 
 @as_mesh.register(object)
-def _opened(thing: Any) -> Mesh:
-    if isinstance(thing, str | os.PathLike) or hasattr(thing, "read"):
+def _opened_as_one_mesh(thing: Any) -> Mesh:
+    if _is_file(thing):
         return formats.load(thing)
-    if any(kind.__module__.startswith("trimesh") for kind in type(thing).__mro__):
+    if _is_trimesh(thing):
         return formats.from_trimesh(thing)
     raise TypeError(
         "mesh: wanted a Mesh, Model, path, file, trimesh object, (vertices, faces) or a list of "
         f"them, got {type(thing).__name__}"
     )
+
+
+def _is_file(thing: Any) -> bool:
+    return isinstance(thing, str | os.PathLike) or hasattr(thing, "read")
+
+
+def _is_trimesh(thing: Any) -> bool:
+    return any(kind.__module__.startswith("trimesh") for kind in type(thing).__mro__)

@@ -15,3 +15,8 @@ def linear_to_srgb(linear: Any) -> Any:
     """The inverse of `srgb_to_linear`."""
     linear = np.asarray(linear)
     return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * abs(linear) ** (1 / 2.4) - 0.055)
+
+
+def over(front: Any, alpha: Any, behind: Any) -> Any:
+    """Porter and Duff's "over", for colours that have been multiplied by their alpha."""
+    return front + behind * (1 - alpha)

@@ -19,5 +19,3 @@ MAX_TEXELS = 1 << 29
 """In all the textures of one file together."""
 MAX_IMAGE_SIDE = 16_384
 MAX_IMAGE_PIXELS = 8192 * 8192
-MAX_TRANSPARENT_LAYERS = 64
-"""Blended surfaces behind one another at one pixel. Farther ones are left out, with a warning."""

@@ -1,19 +1,17 @@
-"""The pipeline, a module for each stage. `draw` runs the first two, and `picture` the rest:
+"""The pipeline. Start at `render.py`, which calls the stages in order:
 
-    vertex      model space to clip space, and on to snapped screen positions
-    clip        cut the triangles that cross the near plane, the far plane or the guard band
-    setup       drop what can't be seen: outside the frustum, facing away, without area
-    fill        the pixels that each triangle covers
-    depth       keep the nearest at each pixel; `alpha` does so for surfaces with holes
-    fragment    perspective-correct attributes there (`surface`, `normals` and `texture` feed it)
-    lighting    Blinn-Phong, with `shadow` maps
-    shade       one colour for each visible pixel; `ground` and `lines` add to it
-    composite   blend transparent layers and anti-aliasing samples
+    vertex      model space to clip space, and on to snapped positions on the screen
+    clip        drop the primitives that can't be seen, and cut those that cross a plane
+    setup       for each that is left, the planes that give a pixel's place in it
+    rasterize   which primitives each sample sees
+    shade       their colours, in linear light
+    blend       see-through fragments over opaque ones
+    resolve     samples to pixels, and linear light to sRGB bytes
 
-Depth is settled before any shading, so a pixel is shaded once however many triangles cover it.
-`reference` is the textbook rasterizer that all this must equal.
+Each is a function from plain records to plain records; the other modules are their parts.
+`reference.py` is the same pipeline in a few plain loops, and the best place to begin.
 
-Stages are numpy functions of one array for each component. Those marked `@fused` loop with the
-primitives of `rasterlab.fuser`, and run as WebAssembly where that is at hand. In shape comments,
-V counts vertices, T triangles, I instances and N fragments.
+Stages are numpy with one array for each component. Functions marked `@fused` loop with the
+primitives of `rasterlab.fuser`, and are compiled where that is possible. In shape comments, V
+counts vertices, T triangles, P primitives, S those that may be seen, I instances and N fragments.
 """

@@ -1,26 +1,139 @@
-"""Clipping, before the divide. Against one plane a triangle becomes none, one or two.
+"""The clip stage: drop the primitives that can't be seen, and cut those that cross a plane.
 
-The sides of the picture need no clipping, because the fill only visits pixels that exist. Only a
-guard band far outside them does, to keep the arithmetic exact.
+Clipping comes before the divide by w. The sides of the picture need none, because the rasterizer
+only visits pixels that exist. Only a guard band far outside them does, to keep its sums exact.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import fused, length, only, put
+from ..fuser import fetch_add, fused, only, put, scatter_max, take
 from ..vec import Vec
-from .setup import Triangles, assembled, needs_clipping
-from .vertex import FAR, GUARDS, NEAR, Projection, plane_distances, to_clip, to_screen
+from ..world.material import ALPHA_MODES, AlphaMode
+from .assembly import Topology, assembled, topology_of
+from .batches import Batch
+from .paint import alpha_modes_of, is_faded_by_tint, single_sided_faces
+from .projected import Projected, Stroke, packed_rows, stroke_of
+from .render_pass import RenderPass
+from .tiles import SAMPLE_PATTERNS, Tile, first_sample
+from .timings import timed
+from .vertex import FAR, GUARDS, NEAR, Vertices, plane_distances, to_screen
 from .view import Viewport
+
+_SAMPLE_RANGES = {n: (min(map(min, p)), max(map(max, p))) for n, p in SAMPLE_PATTERNS.items()}
+_FARTHEST = 1 << 16
+"""Pixels. More than any picture is wide or tall."""
 
 
 class Pieces(NamedTuple):
+    """Triangles that were cut from others."""
+
     corners: Array
     """(T, 3, 7) clip x, y, z, w, then the corner's three weights in the triangle it came from."""
-    ids: Array
-    """(T,) that triangle's id."""
+    sources: Array
+    """(T,) that triangle's row in `Primitives.origins`."""
+
+
+class Primitives(NamedTuple):
+    """The S primitives of a batch that may be seen. Their labels count on from `first_label`."""
+
+    vertices: Vertices
+    first_label: int
+    origins: Array
+    """(S, 2) the row of `mesh.primitives`; and twice the instance, plus 1 if its back shows."""
+    corners: Array
+    """(S, 4) rows of `vertices`, then the primitive's own row."""
+    pieces: Pieces | None
+    box: Tile
+    """Nothing is drawn outside it."""
+    by_alpha_mode: dict[AlphaMode, Projected]
+    """What there is to rasterize."""
+
+
+@timed("clip")
+def clip(batches: Iterable[Vertices], render_pass: RenderPass) -> list[Primitives]:
+    """What is left of each batch, with labels that run in draw order through the whole scene."""
+    kept, first_label = [], 0
+    for vertices in batches:
+        primitives = _clip_batch(vertices, first_label, render_pass)
+        if len(primitives.origins):
+            kept.append(primitives)
+            first_label += len(primitives.origins)
+    return kept
+
+
+def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -> Primitives:
+    batch, viewport, cull = vertices.batch, render_pass.view.viewport, render_pass.cull
+    topology, stroke = topology_of(vertices), stroke_of(batch.mesh, render_pass)
+    most = len(topology.primitives) * (vertices.copies or 1)
+    tables = np.empty((most, 2), np.int32), np.empty((most, 4), np.int32), np.empty(most, np.int32)
+    totals = np.zeros(6, np.int32)
+    culled = single_sided_faces(batch.mesh) if cull is None else cull
+    samples = _SAMPLE_RANGES[render_pass.samples]
+    _select(*tables, totals, topology, *vertices[2:4], viewport[:2], stroke, samples, culled)
+
+    count, must_clip, right, bottom, left, top = totals.tolist()
+    origins, corners, rows = tables[0][:count], tables[1][:count], tables[2][:count]
+    box = Tile(
+        _FARTHEST - left, _FARTHEST - top, right + left - _FARTHEST, bottom + top - _FARTHEST
+    )
+    projected, pieces = Projected(vertices.screen, corners, rows, first_label, stroke), None
+    if must_clip:
+        pieces = _clipped(_as_pieces(vertices, corners[rows == 0], topology.kind), viewport)
+        projected, box = _with_pieces(projected, pieces, viewport), render_pass.whole
+    if render_pass.view.world_to_clip.ndim == 3:
+        projected = projected._replace(layers=origins[projected.corners[:, 3], 1] >> 1)
+    parts = _by_alpha_mode(projected, origins, batch)
+    return Primitives(vertices, first_label, origins, corners, pieces, box, parts)
+
+
+@fused
+def _select(
+    origins: Array,
+    corners: Array,
+    rows: Array,
+    totals: Array,
+    topology: Topology,
+    clip: Array,
+    screen: Array,
+    size: tuple[int, int],
+    stroke: Stroke,
+    sample_range: tuple[int, int],
+    culled: bool | Array,
+) -> None:
+    """List the primitives in view that face the right way and whose box holds a sample.
+
+    `totals` gets their count, whether any must be clipped, and the box around them all.
+    """
+    first, last = sample_range
+    for found in assembled(topology, clip, screen):
+        left, top, right, bottom = stroke.box_around(found.corners)
+        left, right = first_sample(left - last, 0, size[0]), first_sample(right - first, 0, size[0])
+        top, bottom = first_sample(top - last, 0, size[1]), first_sample(bottom - first, 0, size[1])
+        is_wanted = found.must_clip | ((left < right) & (top < bottom) & ~found.is_outside)
+        if topology.kind == "triangles":
+            is_wanted = is_wanted & found.has_area
+        if culled is not False and stroke.has_sides:
+            is_wanted = is_wanted & ~(found.is_back & is_culled(culled, found.primitive))
+
+        for keep in only(is_wanted):
+            primitive, instance, is_back = keep((found.primitive, found.instance, found.is_back))
+            must_clip, one = keep(found.must_clip), 0 * primitive + 1
+            slot = fetch_add(totals, 0, one)
+            put(origins, slot, (primitive, 2 * instance * one + is_back))
+            put(corners, slot, (*keep(found.rows), slot))
+            put(rows, slot, np.where(must_clip, 0, packed_rows(keep(top), keep(bottom))))
+            extremes = keep((right, bottom, _FARTHEST - left, _FARTHEST - top))
+            for place, value in enumerate((must_clip * one, *extremes), 1):
+                scatter_max(totals, place, value)
+
+
+def is_culled(culled: bool | Array, face: Any) -> Any:
+    """Whether these faces' backs are dropped, from one answer for all or a table of 0 and 1."""
+    return culled if isinstance(culled, bool) else take(culled, face) == 1
 
 
 def cut(pieces: Pieces, distance: Array) -> Pieces:
@@ -40,69 +153,64 @@ def cut(pieces: Pieces, distance: Array) -> Pieces:
     ab = (to_a * b - to_b * a) / (to_a - to_b)
     ac = (to_a * c - to_c * a) / (to_a - to_c)
 
-    is_whole, ids = inside_count == 3, pieces.ids[crossing]
-    kept = [(pieces.corners[is_whole], pieces.ids[is_whole])]
+    is_whole, sources = inside_count == 3, pieces.sources[crossing]
+    kept = [(pieces.corners[is_whole], pieces.sources[is_whole])]
     for corners, wanted in (
         ((a, ab, ac), keeps_tip),
         ((ab, b, c), ~keeps_tip),
-        ((ab, c, ac), ~keeps_tip),
+        ((ab, c, ac), ~keeps_tip & (b != c).any(axis=1)),  # of a line, only one piece is left
     ):
-        kept.append((np.stack(corners, axis=1)[wanted], ids[wanted]))
+        kept.append((np.stack(corners, axis=1)[wanted], sources[wanted]))
     return Pieces(*map(np.concatenate, zip(*kept, strict=True)))
 
 
-def clipped(pieces: Pieces, projection: Projection) -> Pieces:
+def _as_pieces(vertices: Vertices, corners: Array, kind: str) -> Pieces:
+    """A line is cut as a triangle whose last two corners are the same."""
+    order = [0, 1, 1 if kind == "lines" else 2]
+    table = np.empty((len(corners), 3, 7))
+    table[..., :4], table[..., 4:] = vertices.clip[corners[:, order]], np.eye(3)[order]
+    return Pieces(table, corners[:, 3])
+
+
+def _clipped(pieces: Pieces, viewport: Viewport) -> Pieces:
     """Cut against each plane in turn."""
-    distances = plane_distances(_clip_coordinates(pieces), projection)
+    distances = plane_distances(_clip_coordinates(pieces), viewport)
     for plane in (NEAR, FAR, *GUARDS):
         if (distances[plane] < 0).any():
             pieces = cut(pieces, distances[plane])
-            distances = plane_distances(_clip_coordinates(pieces), projection)
+            distances = plane_distances(_clip_coordinates(pieces), viewport)
     return pieces
-
-
-def pieces_of(
-    batch: Triangles, positions: Array, matrices: Array, projection: Projection
-) -> Triangles | None:
-    """The batch that stands in for those triangles of `batch` that cross a clipping plane."""
-    id_plus_one = np.zeros((batch.instances or 1) * len(batch.faces), np.int32)
-    _mark_crossing(id_plus_one, batch, projection.viewport)
-    crossing = np.flatnonzero(id_plus_one)
-    if not len(crossing):
-        return None
-    instance, face = np.divmod(crossing, len(batch.faces))
-    matrix = tuple(matrices.reshape(-1, 16)[instance].T[..., None])  # 16 of (n, 1)
-    position = tuple(np.moveaxis(positions[batch.faces[face]], 2, 0))  # 3 of (n, 3)
-    corners = np.empty((len(crossing), 3, 7))
-    corners[..., :4] = np.stack(tuple(to_clip(matrix, position, projection)), axis=2)
-    corners[..., 4:] = np.eye(3)
-    if batch.mirrors is not None:
-        is_mirrored = batch.mirrors[instance] == 1
-        corners[is_mirrored] = corners[is_mirrored, ::-1]
-    return _projected(clipped(Pieces(corners, id_plus_one[crossing] - 1), projection), projection)
-
-
-@fused
-def _mark_crossing(id_plus_one: Array, batch: Triangles, viewport: Viewport) -> None:
-    for triangle in assembled(batch, viewport):
-        place = triangle.face + triangle.instance * length(batch.faces)
-        for keep in only(needs_clipping(triangle)):
-            put(id_plus_one, keep(place), keep(triangle.id) + 1)
 
 
 def _clip_coordinates(pieces: Pieces) -> Vec:
     return Vec(pieces.corners[..., axis] for axis in range(4))
 
 
-def _projected(pieces: Pieces, projection: Projection) -> Triangles:
-    screen = np.zeros((len(pieces.ids), 3, 4), np.int32)
-    screen[..., :3] = np.stack(to_screen(_clip_coordinates(pieces), projection), axis=2)
-    # An edge is part of an original one if the same weight is zero at both of its ends.
-    is_zero = pieces.corners[..., 4:] == 0
-    is_original = (is_zero & is_zero[:, [1, 2, 0]]).any(axis=2)
-    return Triangles(
-        screen=screen.reshape(-1, 4),
-        faces=np.arange(3 * len(screen), dtype=np.int32).reshape(-1, 3),
-        face_ids=pieces.ids,
-        original_edges=(is_original @ (1, 2, 4)).astype(np.int32),
+def _with_pieces(whole: Projected, pieces: Pieces, viewport: Viewport) -> Projected:
+    """Pieces bear the label of the primitive that they came from, and are shaded as part of it."""
+    count = len(pieces.sources)
+    screen, corners = np.zeros((count, 3, 4), np.int32), np.empty((count, 4), np.int32)
+    screen[..., :3] = np.stack(to_screen(_clip_coordinates(pieces), viewport), axis=2)
+    corners[:, :3] = len(whole.screen) + np.arange(3 * count).reshape(-1, 3)
+    corners[:, 3] = pieces.sources
+    rows = np.full(count, packed_rows(0, viewport.height), np.int32)
+    return whole._replace(
+        screen=np.concatenate([whole.screen, screen.reshape(-1, 4)]),
+        corners=np.concatenate([whole.corners, corners]),
+        rows=np.concatenate([whole.rows, rows]),
     )
+
+
+def _by_alpha_mode(
+    projected: Projected, origins: Array, batch: Batch
+) -> dict[AlphaMode, Projected]:
+    of_faces, is_faded = alpha_modes_of(batch.mesh), is_faded_by_tint(batch)
+    if len(of_faces) == len(is_faded) == 1:
+        return {"blend" if is_faded[0] else ALPHA_MODES[of_faces[0]]: projected}
+    face, instance = origins[projected.corners[:, 3]].T
+    is_faded_here = np.take(is_faded, instance >> 1, mode="clip")
+    modes = np.where(
+        is_faded_here, ALPHA_MODES.index("blend"), np.take(of_faces, face, mode="clip")
+    )
+    chosen = {mode: modes == number for number, mode in enumerate(ALPHA_MODES)}
+    return {mode: projected.where(rows) for mode, rows in chosen.items() if rows.any()}

@@ -1,57 +1,58 @@
-"""The z-buffer. One int64 key per pixel holds both the nearness and the triangle that won.
+"""The z-buffer. One int64 key for each sample holds both a depth and the primitive that has it.
 
-Nearness is in the high half, where a positive float's bits sort like the float. The low half is
-larger for earlier triangles. So the greatest key is what drawing in order with a less-than depth
-test leaves, in whatever order the fragments really arrive. Key 0 is an empty pixel.
+The high half is the fragment's rank, which is larger for what is nearer. The low half is larger for
+earlier primitives. So the greatest key is what drawing in order with a less-than depth test leaves,
+in whatever order the fragments really arrive. Key 0 is an empty sample.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import fused, scatter_add, scatter_max, zeros
-from .fill import Fill, Fragments, fragments
-from .setup import Triangles
-from .view import Viewport
+from ..fuser import fused, scatter_max
+from .fast_math import rank_of_float
+from .fill import Covered, fill
+from .projected import Projected
+from .tiles import Tile
 
-_LAST_LABEL = (1 << 31) - 1
-
-
-def empty_keys(viewport: Viewport) -> Array:
-    return zeros((viewport.size,), np.int64)
+NO_LABEL = (1 << 31) - 1
+"""What an empty sample has. It is more than any primitive's label."""
 
 
-def key_of(found: Fragments, depth_test: bool = True) -> Any:
-    """Without the depth test, whichever triangle is drawn last wins."""
-    priority = np.maximum(found.nearness.view(np.int32), 0) if depth_test else found.label
-    key = priority.astype(np.int64)
+class DepthRule(NamedTuple):
+    is_perspective: bool
+    depth_test: bool = True
+    slope_bias: float = 0.0
+    """Pushes each triangle back by as much as its depth changes over this many pixels."""
+
+    def rank_of(self, found: Covered) -> Any:
+        """Without the depth test, whichever primitive is drawn last wins."""
+        if not self.depth_test:
+            return found.label
+        return rank_of_float(found.nearness, is_positive=self.is_perspective)
+
+    def key_of(self, found: Covered) -> Any:
+        return joined(self.rank_of(found), NO_LABEL - found.label)
+
+
+def joined(high: Any, low: Any) -> Any:
+    """Two int32 from 0 up as one int64, which sorts by the first and then by the second."""
+    key = high.astype(np.int64)
     key <<= 32  # in place, as this is numpy's hottest line
-    key |= _LAST_LABEL - found.label
+    key |= low
     return key
 
 
+def high_half(key: Any) -> Any:
+    return (key >> 32).astype(np.int32)
+
+
 def label_of(key: Any) -> Any:
-    """Twice the winner's id, plus 1 if its back shows. An empty pixel gives more than any label."""
-    return _LAST_LABEL - key.astype(np.int32)
-
-
-def nearness_of(key: Any) -> Any:
-    return (key >> 32).astype(np.int32).view(np.float32)
-
-
-def is_anything_drawn(keys: Array) -> bool:
-    return bool(keys[::251].any() or keys.any())  # a glance is usually enough
+    return NO_LABEL - key.astype(np.int32)
 
 
 @fused
-def keep_nearest(keys: Array, batch: Triangles, fill: Fill, depth_test: bool) -> None:
-    for found in fragments(batch, fill):
-        scatter_max(keys, found.pixel, key_of(found, depth_test))
-
-
-@fused
-def count_overdraw(counts: Array, batch: Triangles, fill: Fill) -> None:
-    """Add 1 to a pixel's count for each fragment there."""
-    for found in fragments(batch, fill):
-        scatter_add(counts, found.pixel, 1)
+def keep_nearest(keys: Array, projected: Projected, tile: Tile, rule: DepthRule) -> None:
+    for found in fill(projected, tile, rule.slope_bias):
+        scatter_max(keys, found.pixel, rule.key_of(found))

@@ -1,4 +1,4 @@
-"""The fill: triangles to rows, rows to spans, spans to fragments.
+"""The pixels of triangles and points: each to rows, rows to spans, spans to fragments.
 
 Rows and spans are half-open ranges: a sample exactly on a top or left edge is in, and one on a
 bottom or right edge is out. That is Direct3D's top-left rule, so this covers just the pixels that
@@ -10,97 +10,85 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fuser import only, spread
-from .rounding import nearest_int
-from .setup import Corner, Triangle, Triangles, doubled_area, drawable
-from .view import SUBPIXEL_BITS, SUBPIXELS, Viewport
+from ..fuser import spread
+from .assembly import Corner, doubled_area
+from .fast_math import nearest_int
+from .projected import Primitive, Projected, Stroke, primitives_in
+from .tiles import SUBPIXELS, Tile, first_sample
 
 
-class Fill(NamedTuple):
-    viewport: Viewport
-    cull: bool = False
-    slope_bias: float = 0.0
-    """Pushes each triangle back by as much as its depth changes over this many pixels."""
+class Covered(NamedTuple):
+    """Fragments: the places where a primitive covers a sample."""
 
-
-class Fragments(NamedTuple):
     pixel: Any
     label: Any
     nearness: Any
+    coverage: Any = 1.0
+    """The share of the pixel that a line covers."""
 
 
-class _Spans(NamedTuple):
-    row: Any
-    left: Any
-    right: Any
+class _Span(NamedTuple):
+    first: Any
+    end: Any
+    """Pixels of the tile."""
     label: Any
     nearness: Any
-    """At the left end."""
+    """At the first."""
     step: Any
     """What nearness gains from one pixel to the next."""
 
 
-def fragments(batch: Triangles, fill: Fill) -> Iterator[Fragments]:
-    """Loop over every pixel of every triangle."""
-    for triangle in drawable(batch, fill.viewport, fill.cull):
-        if batch.point_size is None:
-            spans = _spans_of_triangle(triangle, fill)
+def fill(projected: Projected, tile: Tile, slope_bias: float = 0.0) -> Iterator[Covered]:
+    """Loop over every pixel of every triangle or point.
+
+    `slope_bias` pushes each triangle back by as much as its depth changes over that many pixels.
+    """
+    for primitive in primitives_in(projected, tile):
+        if projected.stroke.shape == "triangle":
+            spans = _spans_of_triangle(primitive, tile, slope_bias)
         else:
-            spans = _spans_of_point(triangle, batch.point_size, fill.viewport)
+            spans = _spans_of_point(primitive, tile, projected.stroke)
         for span in spans:
-            first = span.row * fill.viewport.width + span.left
-            for of_span, pixel in spread(first, first + (span.right - span.left)):
-                steps = (pixel - of_span(first)).astype(np.float32)
+            for of_span, pixel in spread(span.first, span.end):
+                steps = (pixel - of_span(span.first)).astype(np.float32)
                 nearness = of_span(span.nearness) + of_span(span.step) * steps
-                yield Fragments(pixel, of_span(span.label), nearness)
+                yield Covered(pixel, of_span(span.label), nearness)
 
 
-def first_sample(subpixels: Any, limit: int) -> Any:
-    """The first row or column whose samples are at or past a coordinate, from 0 to `limit`."""
-    return np.minimum(np.maximum((subpixels + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, 0), limit)
+def _spans_of_triangle(triangle: Primitive, tile: Tile, slope_bias: float) -> Iterator[_Span]:
+    top, middle, bottom = _from_the_top(*triangle.corners)
+    per_x, per_y = _nearness_gradient(top, middle, bottom)
+    at_top = top.nearness - slope_bias * SUBPIXELS * (abs(per_x) + abs(per_y))
+    at_origin = at_top - per_x * top.x - per_y * top.y
+    step = (per_x * SUBPIXELS).astype(np.float32)
+    rows = (first_sample(corner.y, tile.top, tile.bottom) for corner in (top, bottom))
+
+    for of_triangle, row in spread(*rows):
+        y = row * SUBPIXELS
+        a, b, c = of_triangle((top[:2], middle[:2], bottom[:2]))
+        is_upper = y < b[1]
+        short_edge = _chosen(is_upper, a, b), _chosen(is_upper, b, c)
+        one, other = _crossing(a, c, y, tile), _crossing(*short_edge, y, tile)
+        left, right = np.minimum(one, other), np.maximum(one, other)
+        base, dx, dy = of_triangle((at_origin, per_x, per_y))
+        nearness = (base + dy * y + dx * (left * SUBPIXELS)).astype(np.float32)
+        first = tile.pixel_at(left, row) + of_triangle(triangle.first_pixel)
+        label = of_triangle(triangle.label)
+        yield _Span(first, first + (right - left), label, nearness, of_triangle(step))
 
 
-def _spans_of_triangle(triangle: Triangle, fill: Fill) -> Iterator[_Spans]:
-    width, height, *_ = fill.viewport
-    xs, ys, _ = zip(*triangle.corners, strict=True)
-    rows = _samples_between(ys, height)
-    columns = _samples_between(xs, width)
-    # Most triangles of a fine mesh fall between the samples.
-    for keep in only((rows[0] < rows[1]) & (columns[0] < columns[1])):
-        top, middle, bottom = _from_the_top(*keep(triangle.corners))
-        per_x, per_y = _nearness_gradient(top, middle, bottom)
-        at_top = top.nearness - fill.slope_bias * SUBPIXELS * (abs(per_x) + abs(per_y))
-        at_origin = at_top - per_x * top.x - per_y * top.y
-        step = (per_x * SUBPIXELS).astype(np.float32)
-
-        for of_triangle, row in spread(*keep(rows)):
-            y = row * SUBPIXELS
-            a, b, c = of_triangle((top[:2], middle[:2], bottom[:2]))
-            is_upper = y < b[1]
-            short_edge = _chosen(is_upper, a, b), _chosen(is_upper, b, c)
-            one, other = _crossing(a, c, y, width), _crossing(*short_edge, y, width)
-            left, right = np.minimum(one, other), np.maximum(one, other)
-            base, dx, dy = of_triangle((at_origin, per_x, per_y))
-            nearness = (base + dy * y + dx * (left * SUBPIXELS)).astype(np.float32)
-            yield _Spans(
-                row, left, right, of_triangle(keep(triangle.label)), nearness, of_triangle(step)
-            )
-
-
-def _spans_of_point(point: Triangle, size: float, viewport: Viewport) -> Iterator[_Spans]:
+def _spans_of_point(point: Primitive, tile: Tile, stroke: Stroke) -> Iterator[_Span]:
     centre = point.corners[0]
-    reach = np.rint(size * (SUBPIXELS / 2)).astype(np.int32)
-    rows = _samples_between((centre.y - reach, centre.y + reach), viewport.height)
-    columns = _samples_between((centre.x - reach, centre.x + reach), viewport.width)
+    radius = stroke.radius_at(centre)
+    rows = (first_sample(y, tile.top, tile.bottom) for y in (centre.y - radius, centre.y + radius))
     for of_point, row in spread(*rows):
-        yield _Spans(row, *of_point((*columns, point.label, centre.nearness)), np.float32(0))
-
-
-def _samples_between(coordinates: tuple[Any, ...], limit: int) -> tuple[Any, Any]:
-    least = greatest = coordinates[0]
-    for coordinate in coordinates[1:]:
-        least, greatest = np.minimum(least, coordinate), np.maximum(greatest, coordinate)
-    return first_sample(least, limit), first_sample(greatest, limit)
+        (x, y, nearness), reach = of_point((centre, radius))
+        if stroke.shape == "round":  # never narrower than a pixel, or a small one could vanish
+            whole, rise = reach.astype(np.float32), (row * SUBPIXELS - y).astype(np.float32)
+            reach = np.maximum(nearest_int(np.sqrt(whole * whole - rise * rise)), SUBPIXELS // 2)
+        left, right = (first_sample(end, tile.left, tile.right) for end in (x - reach, x + reach))
+        first = tile.pixel_at(left, row) + of_point(point.first_pixel)
+        yield _Span(first, first + (right - left), of_point(point.label), nearness, np.float32(0))
 
 
 def _from_the_top(a: Corner, b: Corner, c: Corner) -> tuple[Corner, Corner, Corner]:
@@ -127,12 +115,12 @@ def _nearness_gradient(a: Corner, b: Corner, c: Corner) -> tuple[Any, Any]:
     return per_x, per_y
 
 
-def _crossing(upper: tuple[Any, ...], lower: tuple[Any, ...], y: Any, width: int) -> Any:
-    """The first column at or right of an edge, at height `y`, from 0 to `width`.
+def _crossing(upper: tuple[Any, ...], lower: tuple[Any, ...], y: Any, tile: Tile) -> Any:
+    """The first of the tile's columns at or right of an edge, at height `y`.
 
     Numerator and denominator are whole numbers below 2**53, so the ceiling is exact.
     """
     (x0, y0), (x1, y1) = upper, lower
     rise = (y1 - y0).astype(np.float64)
     column = np.ceil((x0 * rise + (y - y0).astype(np.float64) * (x1 - x0)) / (rise * SUBPIXELS))
-    return np.minimum(np.maximum(nearest_int(column), 0), width)
+    return np.minimum(np.maximum(nearest_int(column), tile.left), tile.right)

@@ -7,76 +7,94 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import Carry, length, runs, take, take_row
-from ..vec import Vec, dot, normalize, transform, vec
-from .color import to_linear, to_srgb
-from .lighting import Lighting, reflected
-from .surface import Finish, Paint
-from .texture import Atlas, Image, mip_level, sample
-from .uniforms import Inputs, Uniforms
+from ..vec import Vec, cross, dot, normalize, transform, vec
+from .atlas import Sampler, Settings
+from .blinn_phong import Gloss, blinn_phong
+from .fast_math import to_linear, to_srgb
+from .lighting import Incoming, Lighting, each_light, summed
+from .paint import COLUMNS, Paint
+from .texture import mip_level, sample
+from .tiles import Tile
+from .uniforms import ShaderInputs, Uniforms
 from .view import Rays, Viewport
 
 _WHITE = Vec(np.ones(3, np.float32))
 
 
 class Surface(NamedTuple):
-    """One model's tables."""
+    """The tables of a batch whose S primitives may be seen."""
 
-    clip: Array
-    """(I * V, 4), from the vertex stage."""
+    first_label: int
+    origins: Array
+    """(S, 2) from the clip stage."""
+    planes: Array
+    """(S, 12): `transform`s from NDC to the second and third corners' weights and to the sum of all
+    three, which they must be divided by; then the corners' depths."""
     vertices: Array
-    faces: Array
-    first_id: int
-    instances: int | None
+    primitives: Array
     paint: Paint
-    tints: Array | None = None
-    normal_matrices: Array | None = None
-    face_normals: Array | None = None
-    corner_normals: Array | None = None
-    tangents: Array | None = None
+    tints: Array | None
+    orientations: Array | None
+    first_primitives: Array | None
+    """Where each instance begins, if several meshes were joined."""
+    face_normals: Array | None
+    corner_normals: Array | None
+    tangents: Array | None
+
+    @property
+    def labels(self) -> tuple[Any, Any]:
+        """The range of its primitives' labels."""
+        return self.first_label, self.first_label + length(self.origins)
 
 
-class Environment(NamedTuple):
-    """What is the same for all models."""
+class Constants(NamedTuple):
+    """What is the same for all fragments of a picture."""
 
     viewport: Viewport
     rays: Rays
-    lighting: Lighting | None = None
-    uniforms: Uniforms = ()
-    perspective_correct: bool = True
+    lighting: Lighting
+    uniforms: Uniforms
 
 
-class Fragment(Inputs):
-    """N pixels of one model. Attributes are arrays of length N, or `Vec`s of them.
+class Fragment(ShaderInputs):
+    """N pixels of one batch. Attributes are arrays of length N, or `Vec`s of them.
 
-    Directions and positions are in the world, and colours are sRGB in 0-1. With `pixel` None it
-    stands for whole triangles, and only what is constant across one can be read.
+    Directions and positions are in the world. Colours are sRGB in 0-1, unless they are called
+    linear. With `pixel` None it stands for whole triangles, and only what is constant across one
+    can be read.
     """
 
-    def __init__(self, surface: Surface, environment: Environment, label: Any, pixel: Any) -> None:
-        super().__init__(environment.uniforms)
-        self.surface, self.environment, self.pixel = surface, environment, pixel
+    def __init__(
+        self, surface: Surface, constants: Constants, tile: Tile, label: Any, pixel: Any
+    ) -> None:
+        super().__init__(constants.uniforms)
+        self.surface, self.constants, self.tile, self.pixel = surface, constants, tile, pixel
         # Neighbouring pixels mostly share a triangle, so its tables are read once per run of them.
         self._per_pixel: Carry = lambda value: value
         if pixel is not None:
             label, self._per_pixel = runs(label)
-        self._side = 1 - 2 * (label & 1).astype(np.float32)
-        self._face, self._instance = (label >> 1) - surface.first_id, 0
-        if surface.instances is not None:
-            self._instance = self._face // length(surface.faces)
-            self._face = self._face - self._instance * length(surface.faces)
+        self._row = label - surface.first_label
+        self._primitive, placing = take_row(surface.origins, self._row)
+        self._instance, self._side = placing >> 1, 1 - 2 * (placing & 1).astype(np.float32)
         ids = surface.paint.material_ids
-        self._material = 0 if ids is None else take(ids, self._face)
+        self._material = 0 if ids is None else take(ids, self._primitive)
+        self._samples: dict[str, Vec] = {}
+        self._last_encoded: tuple[Vec, Vec] | None = None
 
     # Which triangle, and where on the screen
 
     @cached_property
     def face(self) -> Any:
         """The row of `mesh.faces`."""
-        return self._per_pixel(self._face)
+        firsts = self.surface.first_primitives
+        return self._per_pixel(
+            self._primitive - (0 if firsts is None else take(firsts, self._instance))
+        )
 
     @cached_property
     def instance(self) -> Any:
-        return self._per_pixel(self._instance + 0 * self._face)
+        """Which of the batch's instances."""
+        return self._per_pixel(self._instance)
 
     @cached_property
     def is_front(self) -> Any:
@@ -85,7 +103,7 @@ class Fragment(Inputs):
     @cached_property
     def screen(self) -> Vec:
         """Pixels from the top left corner of the picture."""
-        return self.environment.viewport.point_of(self.pixel, self.surface.clip.dtype.type)
+        return self.tile.point_of(self.pixel, self.surface.planes.dtype.type)
 
     x = property(lambda self: self.screen.x)
     y = property(lambda self: self.screen.y)
@@ -93,222 +111,349 @@ class Fragment(Inputs):
     @property
     def resolution(self) -> Vec:
         """The picture's width and height."""
-        return Vec(self.environment.viewport[:2])
+        return Vec(self.constants.viewport[:2])
 
     @cached_property
     def ndc(self) -> Vec:
-        return self.environment.viewport.ndc_of(self.screen)
+        return self.constants.viewport.ndc_of(self.screen)
 
     # Where in the triangle
 
     @cached_property
-    def _clip(self) -> tuple[Vec, ...]:
-        """The original corners, so that clipping changes no attribute."""
-        first = self._instance * length(self.surface.vertices)
-        corners = take_row(self.surface.faces, self._face)
-        return tuple(self._per_pixel(Vec(take_row(self.surface.clip, v + first))) for v in corners)
+    def _plane_row(self) -> tuple[Any, ...]:
+        return take_row(self.surface.planes, self._row)
 
     @cached_property
-    def _offsets(self) -> tuple[Vec, ...]:
-        """The corners as seen along this pixel's ray, which passes through (0, 0)."""
-        return tuple(corner.xy - self.ndc * corner.w for corner in self._clip)
+    def _planes(self) -> tuple[Any, ...]:
+        return self._per_pixel(self._plane_row[:9])
 
     @cached_property
-    def _areas(self) -> Vec:
-        """The area between the ray and the edge opposite each corner (Olano and Greer, 1997).
-
-        Nothing here was divided by w, so these are in the proportions of the triangle in space.
-        """
-        a, b, c = self._offsets
-        areas = Vec(p.x * q.y - p.y * q.x for p, q in ((b, c), (c, a), (a, b)))
-        if self.environment.perspective_correct:
-            return areas
-        return Vec(areas * [abs(corner.w) for corner in self._clip])
-
-    @cached_property
-    def _inv_area(self) -> Any:
-        return 1 / (self._areas.x + self._areas.y + self._areas.z)
+    def _undivided(self) -> tuple[Any, Any, Any]:
+        """The second and third weights, and what to multiply them by."""
+        second, third, total = transform(self._planes, self.ndc)
+        return second, third, 1 / total
 
     @cached_property
     def barycentric(self) -> Vec:
         """The three corners' weights. They sum to 1."""
-        # Snapping lets a covered sample lie just outside the true triangle: move it back in.
-        second, third = (area * self._inv_area for area in self._areas[1:])
-        second = np.where(second > 0, np.minimum(second, 1), 0)
-        third, most = np.where(third > 0, third, 0), 1 - second
+        second, third, scale = self._undivided
+        # Snapping and anti-aliasing let a pixel's centre lie outside the triangle: move it back in.
+        second = within_unit(second * scale)
+        third, most = np.where(third * scale > 0, third * scale, 0), 1 - second
         third = np.where(third < most, third, most)
         return vec(most - third, second, third)
 
-    def _corners(self, table: Array) -> tuple[Vec, Vec, Vec]:
+    def interpolated(self, table: Array) -> Vec:
+        """The value here of something that `table` has (T, 3n) for the corners of each face."""
+        return self._between(*self._steps(take_row(table, self._primitive)))
+
+    def from_vertices(self, table: Array) -> Vec:
+        """The value here of something that `table` has (V, n) for each vertex."""
+        corners = take_row(self.surface.primitives, self._primitive)
+        row = Vec(part for vertex in corners for part in take_row(table, vertex))
+        return self._between(*self._steps(row.astype(self.surface.planes.dtype)))
+
+    def _steps(self, row: tuple[Any, ...]) -> tuple[Vec, Vec, Vec]:
         """From a row of corner values: the first, and the steps to the second and third."""
-        row = take_row(table, self._face)
         size = len(row) // 3
         a, b, c = (Vec(row[k * size : (k + 1) * size]) for k in range(3))
         return self._per_pixel((a, b - a, c - a))
 
-    def _interpolated(self, first: Any, to_second: Any, to_third: Any) -> Any:
-        return first + to_second * self.barycentric.y + to_third * self.barycentric.z
+    def _between(self, first: Vec, to_second: Vec, to_third: Vec) -> Vec:
+        return Vec(first + to_second * self.barycentric.y + to_third * self.barycentric.z)
 
     # Geometry
 
     @cached_property
     def depth(self) -> Any:
         """The distance along the view axis, in scene units."""
-        rays = self.environment.rays
-        a, b, c = (corner.w if rays.is_perspective else corner.z for corner in self._clip)
-        return self._interpolated(a, b - a, c - a) * rays.depth_scale + rays.depth_offset
+        return self._between(*self._steps(self._plane_row[9:])).x
 
     @cached_property
     def from_eye(self) -> Vec:
         """The position relative to the camera, which stays precise far from the origin."""
-        return self.environment.rays.point_at(self.ndc, self.depth)
+        return self.constants.rays.point_at(self.ndc, self.depth)
 
     @cached_property
     def position(self) -> Vec:
-        return Vec(self.from_eye + self.environment.rays.eye)
+        return Vec(self.from_eye + self.constants.rays.eye)
 
     @cached_property
     def local(self) -> Vec:
         """The position in the mesh's own coordinates."""
-        corners = take_row(self.surface.faces, self._face)
-        a, b, c = (Vec(take_row(self.surface.vertices, v)).astype(np.float32) for v in corners)
-        return Vec(self._interpolated(*self._per_pixel((a, b - a, c - a))))
+        return self.from_vertices(self.surface.vertices)
 
     @cached_property
     def view(self) -> Vec:
         """The unit direction towards the camera."""
-        rays = self.environment.rays
+        rays = self.constants.rays
         if rays.is_perspective:
             return normalize(transform(tuple(-term for term in rays.across), self.ndc))
         return Vec(-rays.forward * np.float32(1))
 
     @cached_property
     def face_normal(self) -> Vec:
-        """The triangle's unit normal, on the side that is seen."""
-        normal = Vec(take_row(self.surface.face_normals, self._face)[:3]) * self._side
-        if self.surface.normal_matrices is not None:
+        """The triangle's unit normal, on the side that is seen. Points and lines face the eye."""
+        if self.surface.face_normals is None:
+            return Vec(-self.constants.rays.forward * np.float32(1))
+        normal = Vec(take_row(self.surface.face_normals, self._primitive)[:3]) * self._side
+        if self.surface.orientations is not None:
             normal = normalize(self._turned(normal, lambda matrix: matrix))
         return Vec(self._per_pixel(normal))
 
     @cached_property
+    def geometric_normal(self) -> Vec:
+        """`normal`, but for any normal map."""
+        if self.surface.corner_normals is None:
+            return self.face_normal
+        return self._in_world(self._own_normal)
+
+    @cached_property
     def normal(self) -> Vec:
         """The unit normal to light with, on the side that is seen."""
-        surface = self.surface
-        if surface.corner_normals is None:
-            return self.face_normal
-        normal = self._interpolated(*self._corners(surface.corner_normals))
-        if surface.paint.normal_map is not None:
-            axes = self._per_pixel(take_row(surface.tangents, self._face))
-            tilt = (self._sample(surface.paint.normal_map, 3) * 255 - 128) * (1 / 127)
-            sideways = Vec(axes[:3]) * tilt.x + Vec(axes[3:]) * tilt.y
-            normal = sideways + normal * (tilt.z - dot(sideways, normal))
-        if surface.normal_matrices is not None:
+        return self.mapped_normal("normal", self.material("normal_scale"))
+
+    def mapped_normal(self, map_name: str, strength: Any) -> Vec:
+        tangents = self.surface.tangents
+        if tangents is None or (texel := self.mapped(map_name)) is None:
+            return self.geometric_normal
+        normal, tilt = self._own_normal, (texel * 255 - 128) * (1 / 127)
+        row = take_row(tangents, self._primitive)
+        if len(row) == 6:
+            along_u, along_v = self._per_pixel((Vec(row[:3]), Vec(row[3:])))
+        else:
+            tangent = self._between(*self._steps(row))
+            along_u, along_v = tangent.xyz, cross(normal, tangent.xyz) * tangent.w
+        sideways = (along_u * tilt.x + along_v * tilt.y) * strength
+        return self._in_world(sideways + normal * (tilt.z - dot(sideways, normal)))
+
+    @cached_property
+    def _own_normal(self) -> Vec:
+        assert self.surface.corner_normals is not None
+        return self.interpolated(self.surface.corner_normals)
+
+    def _in_world(self, normal: Vec) -> Vec:
+        if self.surface.orientations is not None:
             normal = self._turned(normal, self._per_pixel)
-        return Vec(normal * (self._per_pixel(self._side) / np.sqrt(dot(normal, normal) + 1e-36)))
+        side = 1 if self.surface.face_normals is None else self._per_pixel(self._side)
+        return Vec(normal * (side / np.sqrt(dot(normal, normal) + 1e-36)))
 
     def _turned(self, normal: Vec, carry: Any) -> Vec:
-        matrix = carry(take_row(self.surface.normal_matrices, self._instance))
-        return Vec(dot(matrix[i : i + 3], normal) for i in (0, 3, 6))
+        columns = carry(take_row(self.surface.orientations, self._instance)[:9])
+        return Vec(dot(columns[axis::3], normal) for axis in range(3))
 
-    # Paint
-
-    @cached_property
-    def finish(self) -> Finish:
-        """The material's numbers."""
-        return self._per_pixel(Finish(*take_row(self.surface.paint.materials, self._material)))
+    # Textures
 
     @cached_property
-    def _uv_corners(self) -> tuple[Vec, Vec, Vec]:
-        uvs, zero = self.surface.paint.uvs, Vec(np.zeros(2, np.float32))
-        return (zero, zero, zero) if uvs is None else self._corners(uvs)
+    def _uv_corners(self) -> list[tuple[Vec, Vec, Vec]]:
+        return [self._steps(take_row(uvs, self._primitive)) for uvs in self.surface.paint.uv_sets]
+
+    @cached_property
+    def _uvs(self) -> list[Vec]:
+        return [self._between(*corners) for corners in self._uv_corners]
 
     @cached_property
     def uv(self) -> Vec:
         """Texture coordinates; zero on a mesh that has none."""
-        return Vec(self._interpolated(*self._uv_corners))
+        return self._uvs[0] if self._uvs else vec(0 * self.x, 0 * self.x)
 
     @cached_property
-    def uv_steps(self) -> tuple[Vec, Vec]:
-        """How `uv` changes over one pixel to the right, and one up (the quotient rule)."""
-        _, to_second, to_third = self._uv_corners
-        (a, b, c), (wa, wb, wc) = self._offsets, (corner.w for corner in self._clip)
-        steps = []
-        for axis, pixel in ((1, 2 / self.resolution.x), (0, -2 / self.resolution.y)):
-            rates = (
-                wc * b[axis] - wb * c[axis],
-                wa * c[axis] - wc * a[axis],
-                wb * a[axis] - wa * b[axis],
-            )
-            total = rates[0] + rates[1] + rates[2]
-            second, third = (rates[k] - self.barycentric[k] * total for k in (1, 2))
-            steps.append((to_second * second + to_third * third) * (self._inv_area * pixel))
-        return steps[0], steps[1]
+    def _uv_slopes(self) -> list[Vec]:
+        """How each set's u and v change over one pixel across, then down (the quotient rule)."""
+        planes, weights, scale = self._planes, self.barycentric, self._undivided[2]
+        rates = []
+        for axis, side in enumerate(self.resolution):
+            second, third, total = planes[axis::3]
+            per_pixel = scale * (2 / side)
+            rates.append(vec(second - weights.y * total, third - weights.z * total) * per_pixel)
+        return [
+            Vec(part for rate in rates for part in to_second * rate.x + to_third * rate.y)
+            for _, to_second, to_third in self._uv_corners
+        ]
+
+    def _settings(self, sampler: Sampler) -> Settings:
+        return Settings.of_row(take_row(sampler.settings, self._material))
+
+    def _level(self, sampler: Sampler, settings: Settings) -> Any:
+        if sampler.filter != "trilinear" or not self._uvs:
+            return 0 * self.x
+        slopes = _of_uv_set(self._uv_slopes, sampler, settings)
+        return mip_level(sampler, settings, Vec(slopes[:2]), Vec(slopes[2:]))
+
+    def _sample(self, sampler: Sampler, uv: Vec | None = None) -> Vec:
+        settings = self._per_pixel(self._settings(sampler))
+        uv = _of_uv_set(self._uvs or [self.uv], sampler, settings) if uv is None else uv
+        return sample(sampler, settings, uv, self._level(sampler, settings))
+
+    def mapped(self, name: str) -> Vec | None:
+        """Linear values from one of the maps that `paint` lists, if any material has it."""
+        if name not in self._samples and (sampler := self.surface.paint.map(name)):
+            self._samples[name] = self._sample(sampler)
+        return self._samples.get(name)
 
     @cached_property
     def mip_level(self) -> Any:
         """The mipmap level of the base colour texture; 0 without one."""
-        atlas = self.surface.paint.texture
-        return 0 * self.x if atlas is None else mip_level(self._image(atlas), *self.uv_steps)
-
-    def _image(self, atlas: Atlas) -> Image:
-        return self._per_pixel(Image(*take_row(atlas.images, self._material)))
-
-    def _sample(self, atlas: Atlas, channels: int, uv: Vec | None = None) -> Vec:
-        image = self._image(atlas)
-        level = mip_level(image, *self.uv_steps) if atlas.filter == "trilinear" else None
-        return sample(atlas, image, uv or self.uv, level, channels)
+        sampler = self.surface.paint.map("color")
+        if sampler is None:
+            return 0 * self.x
+        return self._level(sampler, self._per_pixel(self._settings(sampler)))
 
     def texture(self, uv: Any = None, name: str | None = None) -> Vec:
         """The colour at `uv` of the material's texture (white if none), or of `uniforms[name]`."""
-        atlas = self.surface.paint.texture if name is None else self.uniforms[name]
-        if atlas is None:
+        sampler = self.surface.paint.map("color") if name is None else self.uniforms[name]
+        if sampler is None:
             return _WHITE
         # Adding zero makes an array even of plain numbers.
-        return self._sample(atlas, 3, uv and Vec(0 * self.x + Vec(uv)).astype(np.float32))
+        at = None if uv is None else Vec(0 * self.x + Vec(uv)).astype(np.float32)
+        texel = self._sample(sampler, at)
+        return self._encoded(texel) if name is None else texel
+
+    # Colour
+
+    @cached_property
+    def _material_row(self) -> tuple[Any, ...]:
+        return take_row(self.surface.paint.materials, self._material)
+
+    def material(self, name: str) -> Any:
+        """One of the material's numbers or colours, by its name in `paint.COLUMNS`."""
+        parts = self._per_pixel(Vec(self._material_row[COLUMNS[name]]))
+        return parts if len(parts) > 1 else parts.x
 
     @cached_property
     def _vertex_color(self) -> Vec | None:
         colors = self.surface.paint.colors
-        return None if colors is None else Vec(self._interpolated(*self._corners(colors)))
+        return None if colors is None else self.interpolated(colors)
+
+    @cached_property
+    def _tint(self) -> Vec | None:
+        """Linear, and with alpha if it has one."""
+        if self.surface.tints is None:
+            return None
+        tint = Vec(take_row(self.surface.tints, self._instance))
+        return self._per_pixel(Vec((*to_linear(tint.rgb), *tint[3:])))
+
+    @cached_property
+    def linear_color(self) -> Vec:
+        """Material, instance tint, vertex colours and texture multiplied."""
+        color = self.material("color")
+        if self._tint is not None:
+            color = color * self._tint.rgb
+        if self._vertex_color is not None:
+            given = self._vertex_color.rgb
+            color = color * (given if self.surface.paint.are_colors_linear else to_linear(given))
+        texel = self.mapped("color")
+        return Vec(color if texel is None else color * texel)
 
     @cached_property
     def color(self) -> Vec:
-        """The unlit colour: material, instance tint, vertex colours and texture multiplied."""
-        color = Vec(self.finish[:3])
-        if self.surface.tints is not None:
-            color = color * self._per_pixel(take_row(self.surface.tints, self._instance))
-        if self._vertex_color is not None:
-            color = color * self._vertex_color.rgb
-        return color if self.surface.paint.texture is None else Vec(color * self.texture())
+        """The unlit colour."""
+        return self._encoded(self.linear_color)
 
     @cached_property
     def alpha(self) -> Any:
-        paint, alpha = self.surface.paint, self.finish.opacity
-        if self._vertex_color is not None and len(self._vertex_color) == 4:
-            alpha = alpha * self._vertex_color.a
-        if paint.texture is not None:
-            alpha = alpha * self._sample(paint.texture, 4).a
-        return alpha if paint.opacity_map is None else alpha * self._sample(paint.opacity_map, 1).r
+        alpha = self.material("opacity")
+        for color in (self._tint, self._vertex_color):
+            if color is not None and len(color) == 4:
+                alpha = alpha * color.a
+        for name in ("alpha", "opacity"):
+            if (texel := self.mapped(name)) is not None:
+                alpha = alpha * texel.x
+        return alpha
+
+    def _encoded(self, linear: Vec) -> Vec:
+        srgb = Vec(to_srgb(linear))
+        self._last_encoded = srgb, linear
+        return Vec(srgb * 1)  # a copy, which the shader is free to change
+
+    def decoded(self, srgb: Vec) -> Vec:
+        """Linear light. A colour that a shader hands back unchanged loses nothing on the way."""
+        linear = to_linear(srgb * np.float32(1))
+        if self._last_encoded is None:
+            return Vec(linear)
+        return Vec(np.where(np.equal(srgb, self._last_encoded[0]), self._last_encoded[1], linear))
 
     # Light
 
-    @property
-    def is_shiny(self) -> bool:
-        """Whether there are highlights. Flat shading has none."""
-        return self.surface.paint.is_shiny and self.surface.corner_normals is not None
+    @cached_property
+    def _lit_position(self) -> Vec | None:
+        return self.from_eye if self.constants.lighting.needs_position else None
+
+    @cached_property
+    def lights(self) -> list[Incoming]:
+        """Each light's `direction` towards it, and linear `color` after distance and shadow."""
+        return list(each_light(self.constants.lighting, self._lit_position, self.normal))
+
+    @cached_property
+    def gloss(self) -> Gloss | None:
+        """None if there are no highlights. Flat shading has none."""
+        if not self.surface.paint.has("shiny") or self.surface.corner_normals is None:
+            return None
+        return Gloss(self.normal, self.view, self.material("specular"), self.material("shininess"))
+
+    @cached_property
+    def ambient(self) -> Vec:
+        """The linear light from all sides that the occlusion map lets through."""
+        ambient, texel = self.constants.lighting.ambient, self.mapped("occlusion")
+        if texel is None:
+            return ambient
+        return Vec(ambient * (1 + (texel.x - 1) * self.material("occlusion_strength")))
+
+    @cached_property
+    def emission(self) -> Vec:
+        emission, texel = self.material("emission"), self.mapped("emission")
+        return Vec(emission if texel is None else emission * texel)
+
+    def reflected(self, albedo: Vec) -> Vec:
+        """The linear light that leaves a surface of this linear colour towards the camera."""
+        paint, total, gloss = self.surface.paint, albedo * self.ambient, self.gloss
+        if paint.has("emissive"):
+            total = total + self.emission
+
+        def reflect(light: Incoming, carry: Carry) -> Vec:
+            return blinn_phong(light, *carry((albedo, gloss)))
+
+        return summed(self.constants.lighting, self._lit_position, self.normal, reflect, total)
+
+    @cached_property
+    def linear_lit(self) -> Vec:
+        paint, color = self.surface.paint, self.linear_color
+        if not paint.has("lit"):
+            return color
+        lit = self.reflected(color)
+        return (
+            Vec(np.where(self.material("is_unlit") > 0, color, lit)) if paint.has("unlit") else lit
+        )
 
     def light(self, color: Any) -> Vec:
         """How a surface of this colour looks here under the scene's lights."""
-        paint, lighting = self.surface.paint, self.environment.lighting
-        assert lighting is not None
-        albedo = Vec(to_linear(color if isinstance(color, Vec) else _WHITE * color))
-        linear = reflected(self, albedo, lighting, self.is_shiny)
-        if paint.is_emissive:
-            finish = self.finish
-            linear = linear + vec(finish.emission_red, finish.emission_green, finish.emission_blue)
-        return Vec(to_srgb(linear))
+        srgb = color if isinstance(color, Vec) else _WHITE * color
+        return self._encoded(self.reflected(self.decoded(srgb)))
 
     @cached_property
     def lit(self) -> Vec:
-        """`light(color)`: what smooth shading shows."""
-        return self.light(self.color)
+        """What smooth shading shows."""
+        return self._encoded(self.linear_lit)
+
+
+def unlit(fragment: Fragment) -> Vec:
+    return fragment.linear_color
+
+
+def lit(fragment: Fragment) -> Vec:
+    """Smooth shading or, on a surface without corner normals, flat."""
+    return fragment.linear_lit
+
+
+def within_unit(x: Any) -> Any:
+    """`x` clipped to 0-1, with 0 for NaN."""
+    return np.where(x > 0, np.minimum(x, 1), 0)
+
+
+def _of_uv_set(values: list[Vec], sampler: Sampler, settings: Settings) -> Vec:
+    """Whichever of the values, one for each set of uvs, is for the set that a texture reads."""
+    numbers = [number for number, is_used in enumerate(sampler.uv_sets) if is_used]
+    first, *others = (values[min(number, len(values) - 1)] for number in numbers)
+    for number, other in zip(numbers[1:], others, strict=True):
+        first = Vec(np.where(settings.uv_set == number, other, first))
+    return first

@@ -1,105 +1,134 @@
-"""Blinn-Phong lighting, in linear light."""
+"""The light that arrives at a point. What a surface makes of it is in `blinn_phong`."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fuser import Carry, only_where
-from ..vec import Vec, dot, normalize, vec
-from .rounding import nearest_int
-from .shadow import ShadowMap, visibility
-
-if TYPE_CHECKING:
-    from .fragment import Fragment
-
-_FAINTEST_HIGHLIGHT = 8
-"""Highlights under exp(-8) of their peak are left out."""
+from ..core.arguments import Array
+from ..fuser import Carry, fold, length, take_row
+from ..vec import Vec, dot
+from ..world.light import DirectionalLight, Light, SpotLight
+from .shadow_map import ShadowMaps, visibility
 
 
-class Source(NamedTuple):
-    """A light, as the stages use it."""
+class LightGroup(NamedTuple):
+    """L lights of one kind, which one loop can go through."""
 
-    color: Vec
-    """Linear, with the intensity multiplied in."""
-    toward: Vec
-    """The unit direction to a directional light, or a point light's offset from the eye."""
-    is_point: bool
-    is_fill: bool
-    shadow: ShadowMap | None = None
+    kind: str
+    """`"directional"`, `"fill"`, `"point"` or `"spot"`."""
+    table: Array
+    """(L, 12) float32; see `_row_of`."""
+    numbers: tuple[int, ...] | None
+    """`range(L)`, where the lights are few enough to take one by one."""
+    shadows: ShadowMaps | None = None
+
+    def fold(self, step: Callable[[Carry, Any, Vec], Vec], start: Vec) -> Vec:
+        """`fuser.fold` over the lights. A single one needs no loop."""
+        if self.numbers is not None and len(self.numbers) == 1:
+            return step(lambda value: value, 0, start)
+        return Vec(fold(0, length(self.table), step, start))
 
 
 class Lighting(NamedTuple):
     ambient: Vec
-    sources: tuple[Source, ...]
+    groups: tuple[LightGroup, ...]
 
     @property
-    def varies_across_a_face(self) -> bool:
-        return any(source.is_point or source.shadow is not None for source in self.sources)
+    def needs_position(self) -> bool:
+        return any(group.kind in ("point", "spot") or group.shadows for group in self.groups)
 
 
-class Term(NamedTuple):
-    """What one light gives to a fragment."""
+DARKNESS = Lighting(Vec((0.0, 0.0, 0.0)), ())
 
+
+class Incoming(NamedTuple):
+    """One light, as it reaches N points."""
+
+    direction: Vec
+    """The unit direction towards it."""
     color: Vec
-    arriving: Any
-    """The share that distance and shadow leave."""
-    diffuse: Any
-    """Lambert's cosine."""
-    highlight: Any | None
+    """Linear, after distance and shadow."""
+    cosine: Any
+    """Lambert's: `dot(normal, direction)`, or 0 from behind."""
+    is_fill: bool
+    share: Any
+    """How much of it distance, cone and shadow have left."""
 
 
-def terms(fragment: "Fragment", lighting: Lighting, is_shiny: bool) -> Iterator[Term]:
-    normal = fragment.normal
-    for source in lighting.sources:
-        to_light, arriving = source.toward, None
-        if source.is_point:
-            offset = source.toward - fragment.from_eye
-            to_light, arriving = normalize(offset), 1 / dot(offset, offset)
-        diffuse = np.maximum(dot(normal, to_light), 0)
-        if source.shadow is not None:
-            arriving = visibility(source.shadow, fragment.from_eye, normal, diffuse > 0)
-        has_highlight = is_shiny and not source.is_fill
-        highlight = _highlight(fragment, to_light, diffuse) if has_highlight else None
-        yield Term(source.color, arriving, diffuse, highlight)
+def by_kind(lights: Iterable[Light]) -> dict[str, list[Light]]:
+    groups: dict[str, list[Light]] = {}
+    for light in lights:
+        groups.setdefault(_kind_of(light), []).append(light)
+    return groups
 
 
-def reflected(fragment: "Fragment", albedo: Vec, lighting: Lighting, is_shiny: bool) -> Vec:
-    """albedo * (ambient + sum of light * n.l) + specular * sum of light * (n.h)^shininess."""
-    finish = fragment.finish
-    specular = vec(finish.specular_red, finish.specular_green, finish.specular_blue)
-    irradiance, highlights = lighting.ambient, []
-    for term in terms(fragment, lighting, is_shiny):
-        light = term.color if term.arriving is None else term.color * term.arriving
-        irradiance = irradiance + light * term.diffuse
-        if term.highlight is not None:
-            highlights.append(specular * light * term.highlight)
-    return Vec(sum(highlights, albedo * irradiance))
+def group_of(kind: str, lights: list[Light], eye: Vec, is_listed: bool) -> LightGroup:
+    """With `is_listed`, a shader can take the lights one by one even when it is fused."""
+    table = np.array([_row_of(light, eye) for light in lights], np.float32)
+    numbers = tuple(range(len(lights))) if is_listed or len(lights) == 1 else None
+    return LightGroup(kind, table, numbers)
 
 
-def _highlight(fragment: "Fragment", to_light: Vec, diffuse: Any) -> Any:
-    halfway = to_light + fragment.view
-    cosine = dot(fragment.normal, halfway) / np.sqrt(dot(halfway, halfway))
-    shininess = fragment.finish.shininess
-    is_near_peak = (shininess * (1 - cosine) < _FAINTEST_HIGHLIGHT) & (shininess > 0)
-
-    def peak(keep: Carry) -> tuple[Any]:
-        return (_power(keep(cosine), keep(shininess)),)
-
-    return only_where(is_near_peak & (diffuse > 0) & (cosine > 0), peak, (np.float32(0),))[0]
+def _kind_of(light: Light) -> str:
+    if isinstance(light, DirectionalLight):
+        return "fill" if light.is_fill else "directional"
+    return "spot" if isinstance(light, SpotLight) else "point"
 
 
-def _power(base: Any, exponent: Any) -> Any:
-    """`base ** exponent` for a base up to 1, to four digits.
+def _row_of(light: Light, eye: Vec) -> Sequence[float]:
+    """Colour; the way to it, or its place from the eye; 1 / range; and a spot's axis and fade."""
+    if isinstance(light, DirectionalLight):
+        x, y, z = light.direction
+        return *light.linear_color, -x, -y, -z, 0, 0, 0, 0, 0, 0
+    cone: Sequence[float] = (0, 0, 0, 0, 0)
+    if isinstance(light, SpotLight):
+        inner, outer = (math.cos(math.radians(a)) for a in (light.inner_angle, light.outer_angle))
+        cone = *light.direction, outer, 1 / max(inner - outer, 1e-4)
+    return *light.linear_color, *(light.position - eye), 1 / (light.range or math.inf), *cone
 
-    np.power is slower, and its last bit differs from one machine to another.
-    """
-    octave = (base.view(np.int32) - 0x3F3504F3) >> 23  # those are the bits of 1/√2
-    mantissa = (base.view(np.int32) - (octave << 23)).view(np.float32)
-    t = (mantissa - 1) / (mantissa + 1)
-    log2 = octave.astype(np.float32) + t * (2.88539 + t * t * 0.9791)
-    scaled = np.clip(log2 * exponent, -30, 0)
-    rest = scaled - np.rint(scaled)
-    return ((nearest_int(scaled) + 127) << 23).view(np.float32) * (
-        1 + rest * (0.693283 + rest * (0.242211 + rest * 0.055008))
-    )
+
+def incoming(group: LightGroup, number: Any, position: Vec | None, normal: Vec) -> Incoming:
+    """Light `number` of a group, at positions relative to the eye. The fades are glTF's."""
+    row = take_row(group.table, number)
+    color, direction, share = Vec(row[0:3]), Vec(row[3:6]), None
+    if group.kind in ("point", "spot"):
+        offset = direction - position
+        squared = dot(offset, offset)
+        direction, nearing_range = offset * (1 / np.sqrt(squared)), squared * row[6] * row[6]
+        share = np.maximum(1 - nearing_range * nearing_range, 0) / squared
+    if group.kind == "spot":
+        within = np.clip((-dot(row[7:10], direction) - row[10]) * row[11], 0, 1)
+        share = share * within * within
+    cosine = np.maximum(dot(normal, direction), 0)
+    if group.shadows and position:
+        seen = visibility(group.shadows, number, position, normal, -direction, cosine > 0)
+        share = seen if share is None else share * seen
+    color = color if share is None else color * share
+    return Incoming(direction, color, cosine, group.kind == "fill", 1.0 if share is None else share)
+
+
+def summed(
+    lighting: Lighting,
+    position: Vec | None,
+    normal: Vec,
+    reflect: Callable[[Incoming, Carry], Vec],
+    start: Vec,
+) -> Vec:
+    """`start`, plus what `reflect` gives for each light. It is handed the loop's carry."""
+    total = start
+    for group in lighting.groups:
+
+        def add(carry: Carry, number: Any, so_far: Vec, group: LightGroup = group) -> Vec:
+            return Vec(so_far + reflect(incoming(group, number, *carry((position, normal))), carry))
+
+        total = group.fold(add, total)
+    return total
+
+
+def each_light(lighting: Lighting, position: Vec | None, normal: Vec) -> Iterator[Incoming]:
+    """The lights one by one, group after group."""
+    for group in lighting.groups:
+        for number in range(len(group.numbers or group.table)):
+            yield incoming(group, number, position, normal)

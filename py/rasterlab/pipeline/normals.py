@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.welding import weld
 from ..fuser import (
     each,
     fused,
@@ -19,7 +20,7 @@ from ..fuser import (
     take_row,
 )
 from ..vec import Vec, cross, dot, length, normalize
-from ..world.mesh import Mesh, derived_from
+from ..world.mesh import JoinedMesh, Mesh, derived_from
 
 _MOST_NEIGHBOURS = 32
 """To either side in a fan. Without a limit, the tip of a fine cone would cost its faces squared."""
@@ -48,6 +49,10 @@ class FaceNormals(NamedTuple):
 
 @derived_from("shape")
 def face_normals(mesh: Mesh) -> FaceNormals:
+    if isinstance(mesh, JoinedMesh):
+        return FaceNormals(
+            *map(np.concatenate, zip(*map(face_normals, mesh.originals), strict=True))
+        )
     count = len(mesh.faces)
     normals, weights = np.empty((count, 4), np.float32), np.empty((count, 3), np.float32)
     size = math.dist(*mesh.bounds.tolist()) or 1.0
@@ -58,6 +63,8 @@ def face_normals(mesh: Mesh) -> FaceNormals:
 @derived_from("shape")
 def corner_normals(mesh: Mesh) -> Array:
     """(T, 9) float32: a unit normal for each corner, on the front side of its face."""
+    if isinstance(mesh, JoinedMesh):
+        return np.concatenate([corner_normals(original) for original in mesh.originals])
     faces, given = face_normals(mesh), mesh.normals
     normals = np.zeros((len(mesh.faces), 9), np.float32)
     is_usable = given is not None and (np.abs(given).sum(axis=-1) > 0).all()
@@ -79,31 +86,22 @@ def vertex_normals(mesh: Mesh) -> Array:
     return np.stack(tuple(normalize(tuple(sums))), axis=1)[places]
 
 
+@derived_from("shape")
+def point_normals(mesh: Mesh) -> Array | None:
+    """`corner_normals` for points and lines, which have only the ones that they were given."""
+    return None if mesh.normals is None else np.nan_to_num(per_corner(mesh, mesh.normals))
+
+
 def per_corner(mesh: Mesh, attribute: Array) -> Array:
     """(T, 3n) from an attribute that has n numbers for each vertex or for each corner."""
-    table = attribute if attribute.ndim == 3 else attribute.take(faces_of(mesh), axis=0)
+    table = attribute if attribute.ndim == 3 else attribute.take(mesh.primitives, axis=0)
     return table.reshape(len(table), 3 * attribute.shape[-1])
-
-
-@derived_from("topology")
-def faces_of(mesh: Mesh) -> Array:
-    """(T, 3). A point is a face whose corners are all one vertex."""
-    if mesh.is_point_cloud:
-        return np.arange(len(mesh.vertices), dtype=np.int32).repeat(3).reshape(-1, 3)
-    return mesh.faces
 
 
 @derived_from("topology")
 def _places(mesh: Mesh) -> Array:
     """(V,) the same number for vertices at the same position, as along a texture seam."""
-    low, high = mesh.bounds
-    with np.errstate(invalid="ignore"):
-        cells = np.rint((mesh.vertices - low) * (1e9 / ((high - low).max() or 1))).astype(np.int64)
-    # Sorting one scrambled number is much quicker than sorting rows, and brings equals together.
-    scrambled = cells @ np.array(
-        [0x1E3779B97F4A7C15, 0x42B2AE3D27D4EB4F, 0x165667B19E3779F9], np.int64
-    )
-    return np.unique(scrambled, return_inverse=True)[1].astype(np.int32)
+    return weld(mesh.vertices, 1e-9 * (np.ptp(mesh.bounds, axis=0).max() or 1))[1]
 
 
 @derived_from("topology")

@@ -1,111 +1,102 @@
-"""Triangle set-up: gather each triangle's corners, and drop those that can't be seen."""
+"""Set-up: work out, once for each primitive, what its fragments will need."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import indices, only, take, take_row
-from .vertex import FRUSTUM, MUST_CLIP, NOT_FINITE, each_copy
+from ..fuser import each, fused, put, take_row
+from ..vec import Vec, cross, vec
+from ..world.shader import Shader
+from .clip import Primitives
+from .fragment import Constants, Fragment, Surface, lit, unlit
+from .normals import corner_normals, face_normals, point_normals
+from .paint import paint_of
+from .render_pass import RenderPass
+from .tangents import tangents_of
+from .timings import timed
 from .view import Viewport
 
-
-class Triangles(NamedTuple):
-    """A batch of projected triangles. Every triangle in a picture has its own id, in draw order."""
-
-    screen: Array
-    """(I * V, 4) int32, from the vertex stage."""
-    faces: Array
-    """(T, 3) rows of one instance's part of `screen`."""
-    first_id: int = 0
-    face_ids: Array | None = None
-    """(T,) what each face adds to `first_id`, if that is not just its row."""
-    instances: int | None = None
-    vertices_per_instance: int = 0
-    ids_per_instance: int = 0
-    mirrors: Array | None = None
-    """(I,) int32: 1 where the model matrix mirrors, which reverses the winding on the screen."""
-    original_edges: Array | None = None
-    """(T,) for clipped pieces: bit k is set if the edge from corner k is not a cut."""
-    point_size: float | None = None
-    """If given, each face is a square of this many pixels around its first corner."""
+FragmentShader = Callable[[Fragment], Any]
 
 
-class Corner(NamedTuple):
-    x: Any
-    y: Any
-    """In subpixels, shifted so that samples lie on multiples of 256."""
-    nearness: Any
+class Drawable(NamedTuple):
+    """A batch that is ready to be rasterized and shaded."""
+
+    primitives: Primitives
+    surface: Surface
+    shader: FragmentShader
 
 
-class Assembled(NamedTuple):
-    corners: tuple[Corner, Corner, Corner]
-    id: Any
-    instance: Any
-    face: Any
-    outside_all: Any
-    outside_any: Any
-    """The planes that all corners are outside of, and those that any is."""
+@timed("set-up")
+def set_up(primitives: Primitives, render_pass: RenderPass, dtype: Any = np.float32) -> Drawable:
+    """`dtype` is that in which fragments find their place in a primitive."""
+    batch, _, clip, _, orientations = primitives.vertices
+    mesh, shading, viewport = batch.mesh, batch.shading, render_pass.view.viewport
+    planes = np.empty((len(primitives.origins), 12), dtype)
+    _find_planes(
+        planes, primitives.corners, clip, mesh.kind, viewport, render_pass.perspective_correct
+    )
+
+    paint = paint_of(mesh, render_pass.filter, render_pass.textures)
+    is_solid = mesh.kind == "triangles"
+    is_smooth = is_solid and shading not in ("flat", "unlit")
+    surface = Surface(
+        primitives.first_label,
+        primitives.origins,
+        planes,
+        mesh.vertices,
+        mesh.primitives,
+        paint,
+        batch.tints,
+        orientations,
+        batch.owners and batch.owners.first_primitives,
+        face_normals(mesh).normals if is_solid and shading != "unlit" else None,
+        corner_normals(mesh) if is_smooth else None if is_solid else point_normals(mesh),
+        tangents_of(mesh) if is_smooth and paint.has_normal_maps else None,
+    )
+    custom = shading.fragment if isinstance(shading, Shader) else None
+    return Drawable(
+        primitives, surface, custom or (lit if is_solid and shading != "unlit" else unlit)
+    )
 
 
-class Triangle(NamedTuple):
-    corners: tuple[Corner, Corner, Corner]
-    label: Any
-    """Twice its id, plus 1 if its back is showing."""
-    face: Any
+def constants_of(render_pass: RenderPass) -> Constants:
+    view = render_pass.view
+    return Constants(view.viewport, view.rays, render_pass.lighting, render_pass.uniforms)
 
 
-def assembled(batch: Triangles, viewport: Viewport) -> Iterator[Assembled]:
-    """Loop over all the triangles of a batch."""
-    for instance, row in each_copy(batch.faces, batch.instances):
-        corners, codes = [], []
-        for vertex in take_row(batch.faces, row):
-            x, y, bits, code = take_row(
-                batch.screen, vertex + instance * batch.vertices_per_instance
-            )
-            corners.append(
-                Corner(x - viewport.sample_x, y - viewport.sample_y, bits.view(np.float32))
-            )
-            codes.append(code)
-        face = indices(row)
-        number = face if batch.face_ids is None else take(batch.face_ids, row)
-        triangle_id = number + (batch.first_id + instance * batch.ids_per_instance)
-        (a, b, c), (i, j, k) = corners, codes
-        yield Assembled((a, b, c), triangle_id, instance, face, i & j & k, i | j | k)
+@fused
+def _find_planes(
+    planes: Array, corners: Array, clip: Array, kind: str, viewport: Viewport, is_correct: bool
+) -> None:
+    """Write `Surface.planes`. They come from the whole primitive, so clipping changes nothing."""
+    for row in each(planes):
+        a, b, c = (Vec(take_row(clip, vertex)) for vertex in take_row(corners, row)[:3])
+        weights = _weight_planes([vec(p.x, p.y, p.w) for p in (a, b, c)], kind, viewport)
+        if not is_correct:
+            weights = [plane * abs(p.w) for plane, p in zip(weights, (a, b, c), strict=True)]
+        total = weights[0] + weights[1] + weights[2]
+        scale = 1 / sum(abs(total))  # so that float32 holds them at any size
+        depths = (viewport.depth_of(corner) for corner in (a, b, c))
+        put(planes, row, (*weights[1] * scale, *weights[2] * scale, *total * scale, *depths))
 
 
-def is_outside(triangle: Assembled) -> Any:
-    """Frustum culling: all corners are beyond one plane, or one of them is not a number."""
-    return (triangle.outside_all & FRUSTUM | triangle.outside_any & NOT_FINITE) != 0
+def _weight_planes(corners: list[Vec], kind: str, viewport: Viewport) -> list[Vec]:
+    """For each corner, the plane through the eye and the opposite edge (Olano and Greer, 1997).
 
-
-def needs_clipping(triangle: Assembled) -> Any:
-    return ~is_outside(triangle) & (triangle.outside_any & MUST_CLIP != 0)
-
-
-def doubled_area(a: Corner, b: Corner, c: Corner) -> Any:
-    """Positive for corners that run clockwise on the screen. float64 holds it exactly."""
-    wide = np.float64
-    return (b.x - a.x).astype(wide) * (c.y - a.y) - (c.x - a.x).astype(wide) * (b.y - a.y)
-
-
-def drawable(
-    batch: Triangles, viewport: Viewport, cull: bool, needs_area: bool = True
-) -> Iterator[Triangle]:
-    """Loop over the triangles that go on to be filled. Clipped ones come in a batch of pieces."""
-    for triangle in assembled(batch, viewport):
-        is_wanted = ~is_outside(triangle) & (triangle.outside_any & MUST_CLIP == 0)
-        label = triangle.id * 2
-        if batch.point_size is None:
-            area = doubled_area(*triangle.corners)
-            is_back = area > 0
-            if batch.mirrors is not None:
-                is_back = is_back ^ (take(batch.mirrors, triangle.instance) == 1)
-            if needs_area:
-                is_wanted = is_wanted & (area != 0)
-            if cull:
-                is_wanted = is_wanted & ~is_back
-            label = label + is_back
-        for keep in only(is_wanted):
-            yield keep(Triangle(triangle.corners, label, triangle.face))
+    A ray's distances from the three are in proportion to the corners' weights where it meets the
+    triangle. Nothing here is divided by w, so those weights are perspective-correct.
+    """
+    a, b, c = corners
+    nothing = Vec(a * 0)
+    if kind == "triangles":
+        return [cross(b, c), cross(c, a), cross(a, b)]
+    if kind == "points":
+        return [vec(nothing.x, nothing.y, nothing.z + 1), nothing, nothing]
+    # A line's third corner lies infinitely far off to its side, and has no weight.
+    run, rise = b.xy * a.z - a.xy * b.z
+    aspect = viewport.width / viewport.height
+    side = vec(-rise / aspect, run * aspect, nothing.z)
+    return [cross(b, side), cross(side, a), nothing]

@@ -1,117 +1,246 @@
-"""Shading: one colour for each pixel that the z-buffer gave to a model."""
+"""The shade stage: a colour, in linear light, for each fragment that the rasterizer kept."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arguments import RGBA, Array
-from ..fuser import each, empty, fused, indices, length, only, put, runs, take
+from ..core.color import srgb_to_linear
+from ..fuser import each, fetch_add, fused, indices, only, put, take
+from ..vec import Vec
 from ..world import shader
-from .color import packed, pixel_of
-from .depth import label_of
-from .fragment import Environment, Fragment, Surface
-
-FragmentShader = Callable[[Fragment], Any]
-
-
-def unlit(fragment: Fragment) -> Any:
-    return fragment.color
-
-
-def lit(fragment: Fragment) -> Any:
-    """Smooth shading or, on a surface without corner normals, flat."""
-    return fragment.lit
+from .depth import NO_LABEL, label_of
+from .fragment import Constants, Fragment, Surface, lit, unlit, within_unit
+from .layers import Layers
+from .rasterize import Coverage
+from .render_pass import RenderPass
+from .setup import Drawable, FragmentShader, constants_of
+from .tiles import Tile
+from .timings import timed
 
 
-def _labels_of(surface: Surface) -> tuple[Any, Any]:
-    count = length(surface.faces) * (1 if surface.instances is None else surface.instances)
-    return 2 * surface.first_id, 2 * (surface.first_id + count)
+class Colors(NamedTuple):
+    """Linear red, green and blue, each a flat array. With a fourth for alpha, they are times it."""
+
+    channels: Vec
+    keys: Array | None = None
+    """If given, the colours are one for each label in this z-buffer, then one for no label."""
+
+    def at(self, index: Any) -> Vec:
+        return Vec(take(channel, index) for channel in self.channels)
+
+    def put(self, index: Any, color: tuple[Any, ...]) -> None:
+        for channel, part in zip(self.channels, color, strict=False):
+            put(channel, index, part)
 
 
-def visible_pixels(
-    keys: Array, pixels: tuple[int, int], surface: Surface
-) -> Iterator[tuple[Any, Any]]:
-    """Loop over the (label, pixel) that one model won, within a range of pixels."""
-    first, end = _labels_of(surface)
-    for pixel in each(*pixels):
-        label = label_of(take(keys, pixel))
-        for keep in only((label >= first) & (label < end)):
-            yield keep((label, pixel))
+class Shaded(NamedTuple):
+    """One sample position of a tile."""
+
+    opaque: Colors
+    """For each pixel."""
+    layers: Layers | None = None
+    layer_colors: Colors | None = None
+
+
+class _Listed(NamedTuple):
+    """Fragments in the order of their pixels, where a z-buffer would have one for every pixel."""
+
+    pixels: Array
+    labels: Array
+    coverages: Array | None = None
+    is_blended: bool = False
+    """Then each has its own row of the result, and not its pixel's."""
+
+
+@timed("shade")
+def shade(scene: list[Drawable], coverage: Coverage, render_pass: RenderPass) -> list[Shaded]:
+    """Samples are shaded at their pixel's centre, so those on one triangle share a colour."""
+    tile, (first, *others) = coverage
+    constants, background = constants_of(render_pass), linear_background(render_pass.background)
+    scene = [each for each in scene if each.primitives.vertices.batch.is_shown]
+    solids = [each for each in scene if each.primitives.by_alpha_mode.keys() != {"blend"}]
+    if not (others or first.layers or render_pass.backdrops) and _is_plain(solids, tile, constants):
+        return [Shaded(_shade_by_face(solids, first.keys, tile, constants, background))]
+
+    colors = filled(tile.size, background)
+    behind: Colors | Vec = background
+    for paint in render_pass.backdrops:
+        paint(colors.channels, reduce(np.minimum, (keys for keys, _ in coverage.samples)), tile)
+        behind = Colors(Vec(channel.copy() for channel in colors.channels)) if others else behind
+    opaque = [shade_into(colors, first.keys, solids, tile, constants)]
+    for keys, _ in others:
+        own, unshaded = _reused(colors, first.keys, keys, behind)
+        opaque.append(shade_into(own, unshaded, solids, tile, constants))
+    return [
+        Shaded(colors, layers, layers and _shade_layers(scene, layers, tile, constants))
+        for colors, (_, layers) in zip(opaque, coverage.samples, strict=True)
+    ]
+
+
+@lru_cache(maxsize=16)
+def linear_background(color: RGBA) -> Vec:
+    """As `Colors` has it: with no alpha channel if it is opaque."""
+    *rgb, alpha = color
+    linear = srgb_to_linear(rgb) * alpha
+    return Vec(np.array(linear if alpha == 1 else [*linear, alpha], np.float32))
+
+
+def _shade_layers(
+    scene: list[Drawable], layers: Layers, tile: Tile, constants: Constants
+) -> Colors:
+    glass = [each for each in scene if "blend" in each.primitives.by_alpha_mode]
+    listed = _Listed(layers.pixels, layers.labels, layers.coverages, is_blended=True)
+    return shade_into(_unset(len(layers.pixels), 4), listed, glass, tile, constants)
+
+
+def shade_into(
+    colors: Colors, found: Array | _Listed, scene: list[Drawable], tile: Tile, constants: Constants
+) -> Colors:
+    for primitives, surface, function in scene:
+        first, end = tile.pixels_beside(primitives.box)
+        if isinstance(found, _Listed):
+            first, end = found.pixels.searchsorted(np.array([first, end], np.int32)).tolist()
+        if first < end:
+            with faults_in(function):
+                _shade(colors, found, (first, end), surface, constants, tile, function)
+    return colors
 
 
 @fused
-def shade(
-    colors: Array,
-    keys: Array,
-    pixels: tuple[int, int],
+def _shade(
+    colors: Colors,
+    found: Array | _Listed,
+    rows: tuple[int, int],
     surface: Surface,
-    environment: Environment,
+    constants: Constants,
+    tile: Tile,
     function: FragmentShader,
-    has_alpha: bool,
 ) -> None:
-    for found in visible_pixels(keys, pixels, surface):
-        label, pixel = map(shader.padded, found)
-        put(
-            colors, pixel, _color(Fragment(surface, environment, label, pixel), function, has_alpha)
+    is_blended = isinstance(found, _Listed) and found.is_blended
+    for row, label, pixel in fragments_of(surface, found, rows):
+        fragment = Fragment(surface, constants, tile, label, pixel)
+        color, alpha = color_of(fragment, function, is_blended)
+        if not is_blended:
+            colors.put(pixel, (*color, 1.0))
+            continue
+        if isinstance(found, _Listed) and found.coverages is not None:
+            alpha = alpha * take(found.coverages, row)
+        colors.put(row, (*(color * alpha), alpha))
+
+
+def fragments_of(
+    surface: Surface, found: Array | _Listed, rows: tuple[int, int]
+) -> Iterator[tuple[Any, ...]]:
+    """Loop over the (row, label, pixel) that belong to one batch, in a z-buffer or a list."""
+    first, end = surface.labels
+    for row in each(*rows):
+        label = (
+            take(found.labels, row) if isinstance(found, _Listed) else label_of(take(found, row))
         )
+        for keep in only((label >= first) & (label < end)):
+            own_row, own_label = map(shader.padded, keep((row, label)))
+            pixel = take(found.pixels, own_row) if isinstance(found, _Listed) else own_row
+            yield own_row, own_label, pixel
 
 
-def _color(fragment: Fragment, function: FragmentShader, has_alpha: bool) -> Any:
+def color_of(fragment: Fragment, function: FragmentShader, needs_alpha: bool) -> tuple[Vec, Any]:
+    """Linear RGB and alpha, in 0-1. Built-in shaders work in linear light, others in sRGB."""
+    if function in (lit, unlit):
+        return Vec(np.minimum(function(fragment), 1)), fragment.alpha if needs_alpha else 1.0
     color = shader.run(function, fragment, (1, 3, 4))
-    rgb = (color.x,) * 3 if len(color) == 1 else color.rgb
-    alpha = 1.0 if not has_alpha else color.a if len(color) == 4 else fragment.alpha
-    return packed((*rgb, alpha))
+    rgb = Vec((color.x,) * 3) if len(color) == 1 else color.rgb
+    linear = Vec(within_unit(fragment.decoded(rgb)))
+    if not needs_alpha:
+        return linear, 1.0
+    return linear, within_unit(color.a * np.float32(1) if len(color) == 4 else fragment.alpha)
 
 
-def is_best_shaded_by_face(surface: Surface, function: Any, environment: Environment) -> bool:
-    """Whether each triangle is all one colour, and there are fewer of them than pixels."""
-    if _labels_of(surface)[1] > environment.viewport.size:
-        return False
-    if surface.paint.colors is not None or surface.paint.texture is not None:
-        return False
-    if function is lit and surface.corner_normals is None:
-        return not (environment.lighting and environment.lighting.varies_across_a_face)
-    return function is unlit
+def faults_in(function: FragmentShader) -> AbstractContextManager[None]:
+    return nullcontext() if function in (lit, unlit) else shader.faults_of(function)
 
 
-def by_face(
+def _unset(count: int, channels: int) -> Colors:
+    return Colors(Vec([np.empty(count, np.float32) for _ in range(channels)]))
+
+
+def filled(count: int, color: Vec) -> Colors:
+    colors = _unset(count, len(color))
+    _fill(colors, color)
+    return colors
+
+
+@fused
+def _fill(colors: Colors, color: Vec) -> None:
+    for index in each(colors.channels[0]):
+        colors.put(index, color)
+
+
+# Anti-aliasing: a later sample is shaded only where it sees something other than the first does
+
+
+def _reused(
+    first: Colors, first_keys: Array, keys: Array, behind: Colors | Vec
+) -> tuple[Colors, _Listed]:
+    """A later sample's colours as far as they are known, and the fragments still to be shaded."""
+    colors, total = _unset(len(keys), len(first.channels)), np.zeros(1, np.int32)
+    unshaded = _Listed(np.empty(len(keys), np.int32), np.empty(len(keys), np.int32))
+    _reuse(colors, unshaded, total, first, first_keys, keys, behind)
+    return colors, _Listed(unshaded.pixels[: total[0]], unshaded.labels[: total[0]])
+
+
+@fused
+def _reuse(
+    colors: Colors,
+    unshaded: _Listed,
+    total: Array,
+    first: Colors,
+    first_keys: Array,
     keys: Array,
-    jobs: list[tuple[Surface, FragmentShader]],
-    environment: Environment,
-    background: RGBA,
-) -> Array:
-    """(H * W,) packed colours: these models, and the background everywhere else."""
-    colors = empty(keys.shape, np.int32)
-    if not jobs:
-        clear(colors, pixel_of(background))
-        return colors
-    palette = np.full(_labels_of(jobs[-1][0])[1] + 1, pixel_of(background), np.int32)
-    for surface, function in jobs:
-        _shade_faces(palette, surface, environment, function)
-    _paint_by_label(colors, keys, palette)
+    behind: Colors | Vec,
+) -> None:
+    for pixel in each(keys):
+        label = label_of(take(keys, pixel))
+        is_same = label == label_of(take(first_keys, pixel))
+        backdrop = behind.at(pixel) if isinstance(behind, Colors) else behind
+        colors.put(pixel, Vec(np.where(is_same, first.at(pixel), backdrop)))
+        for keep in only(~is_same & (label != NO_LABEL)):
+            row = fetch_add(total, 0, 0 * keep(label) + 1)
+            put(unshaded.pixels, row, keep(pixel))
+            put(unshaded.labels, row, keep(label))
+
+
+# Flat and unlit shading: where each triangle is all one colour, it is shaded just once
+
+
+def _is_plain(scene: list[Drawable], tile: Tile, constants: Constants) -> bool:
+    """Whether each primitive is all one colour, and there are far fewer of them than pixels."""
+    for _, surface, function in scene:
+        is_flat = surface.corner_normals is None and not constants.lighting.needs_position
+        if not surface.paint.is_plain or not (function is unlit or (function is lit and is_flat)):
+            return False
+    return not scene or 2 * scene[-1].surface.labels[1] < tile.size
+
+
+def _shade_by_face(
+    scene: list[Drawable], keys: Array, tile: Tile, constants: Constants, background: Vec
+) -> Colors:
+    count = scene[-1].surface.labels[1] if scene else 0
+    palette = np.empty((len(background), count + 1), np.float32)
+    palette[:, count] = background
+    colors = Colors(Vec(palette), keys)
+    for _, surface, function in scene:
+        _shade_faces(colors, surface, constants, tile, function)
     return colors
 
 
 @fused
 def _shade_faces(
-    palette: Array, surface: Surface, environment: Environment, function: FragmentShader
+    colors: Colors, surface: Surface, constants: Constants, tile: Tile, function: FragmentShader
 ) -> None:
-    """Shade both sides of each triangle once, into `palette[label]`."""
-    for label in each(*_labels_of(surface)):
-        fragment = Fragment(surface, environment, indices(label), None)
-        put(palette, label, _color(fragment, function, has_alpha=False))
-
-
-@fused
-def _paint_by_label(colors: Array, keys: Array, palette: Array) -> None:
-    """Give each pixel its triangle's colour. Labels past the palette's end get its last entry."""
-    for pixel in each(colors):
-        low_half, per_pixel = runs(take(keys, pixel).astype(np.int32))
-        put(colors, pixel, per_pixel(take(palette, label_of(low_half))))
-
-
-@fused
-def clear(colors: Array, color: int) -> None:
-    for pixel in each(colors):
-        put(colors, pixel, color)
+    for label in each(*surface.labels):
+        fragment = Fragment(surface, constants, tile, indices(label), None)
+        colors.put(label, (*function(fragment), 1.0))

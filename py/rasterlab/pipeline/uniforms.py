@@ -8,16 +8,16 @@ import numpy as np
 
 from ..core import arguments
 from ..vec import Vec
-from ..world.texture import Texture
-from .texture import Atlas, Filter, atlas_of
+from ..world.texture import Filter, Texture
+from .atlas import Sampler, sampler_of
 
 Uniforms = tuple[tuple[str, Any], ...]
 
 _DEFAULTS = {"time": 0.0, "pointer": (0.0, 0.0)}
-_atlases: WeakKeyDictionary[Texture, dict[Filter, Atlas]] = WeakKeyDictionary()
+_samplers: WeakKeyDictionary[Texture, dict[Filter, Sampler]] = WeakKeyDictionary()
 
 
-class Inputs:
+class ShaderInputs:
     """What vertex and fragment shaders both see."""
 
     def __init__(self, uniforms: Uniforms) -> None:
@@ -35,7 +35,7 @@ class Inputs:
 
 
 def uniforms_of(given: Mapping[str, Any], filter: Filter) -> Uniforms:
-    """Numbers as float32, sequences as `Vec`s and textures as atlases."""
+    """Numbers as float32, sequences as `Vec`s and textures as samplers."""
     return tuple(
         (name, _uniform(name, value, filter)) for name, value in {**_DEFAULTS, **given}.items()
     )
@@ -43,9 +43,9 @@ def uniforms_of(given: Mapping[str, Any], filter: Filter) -> Uniforms:
 
 def _uniform(name: str, value: Any, filter: Filter) -> Any:
     if isinstance(value, Texture):
-        atlases = _atlases.setdefault(value, {})
-        if filter not in atlases:
-            atlases[filter] = atlas_of([value], filter)
-        return atlases[filter]
+        samplers = _samplers.setdefault(value, {})
+        if filter not in samplers:
+            samplers[filter] = sampler_of([value], "data", filter)
+        return samplers[filter]
     numbers = arguments.numbers(f"uniforms[{name!r}]", value, (), ("n",)).astype(np.float32)
     return Vec(numbers) if numbers.ndim else numbers[()]

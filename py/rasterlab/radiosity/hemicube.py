@@ -13,13 +13,15 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.matrices import perspective, scale, translate
-from ..fuser import fused, length, scatter_add, scatter_max, take
-from ..pipeline import setup
-from ..pipeline.clip import pieces_of
-from ..pipeline.depth import key_of, label_of, nearness_of
-from ..pipeline.fill import Fill, fragments
-from ..pipeline.vertex import Projection, each_copy, transform_vertices
-from ..pipeline.view import Viewport
+from ..fuser import fused, length, scatter_add, take
+from ..pipeline.batches import Batch
+from ..pipeline.depth import label_of
+from ..pipeline.render import depth_pass
+from ..pipeline.render_pass import RenderPass
+from ..pipeline.vertex import each_copy
+from ..pipeline.view import view_of
+from ..world.camera import Camera
+from ..world.mesh import Mesh
 from .triangles import TriangleSoup, dot, unit
 
 _X, _Y, _Z = np.eye(3)
@@ -27,9 +29,8 @@ _AIMS = ((_Z, _Y), (_Z, -_Y), (_X, _Z), (-_X, _Z), (_Y, _Z), (-_Y, _Z))
 VIEWS = np.array([(np.cross(forward, up), up, forward) for forward, up in _AIMS])
 """(6, 3, 3) right, up and forward, where z is the normal. Each shows its upper half only."""
 
-_UPPER_HALF = translate((0, -1, 0)) @ scale((1, 2, 1)) @ perspective(90, 1, near=1e-5, far=2)
-_ID_BITS = 21
-"""An id holds the triangle in this many bits, and the view above them."""
+_NEAR, _FAR = 1e-5, 2
+_UPPER_HALF = translate((0, -1, 0)) @ scale((1, 2, 1)) @ perspective(90, 1, _NEAR, _FAR)
 
 BATCH_WORK = 80_000
 """Triangles and pixels to take on at once: a few milliseconds' worth."""
@@ -79,51 +80,40 @@ class HemicubeRenderer:
     """Triangles whose fronts are to be drawn onto many hemicubes. Each view is one instance."""
 
     def __init__(self, triangles: TriangleSoup, resolution: int) -> None:
-        self._faces = triangles.vertex_ids.astype(np.int32)
-        self._positions = np.empty((self._faces.max() + 1, 3))
-        self._positions[self._faces] = triangles.corners
-        self._fill = Fill(Viewport(resolution, resolution // 2), cull=True)
+        positions = np.zeros((triangles.vertex_ids.max() + 1, 3))
+        positions[triangles.vertex_ids] = triangles.corners
+        self._mesh, self._resolution = Mesh(positions, triangles.vertex_ids), resolution
+        lens = Camera(np.eye(4), fov=90, near=_NEAR, far=_FAR)
+        self._view = view_of(lens, self._mesh.bounds, resolution, resolution // 2)
 
     def batches(self, count: int, most: int = 64) -> Iterator[Array]:
         """`range(count)` in runs that are quick to draw."""
-        size = min(max(BATCH_WORK // (len(self._faces) + self._fill.viewport.size), 1), most)
+        size = min(max(BATCH_WORK // (len(self._mesh.faces) + self._resolution**2 // 2), 1), most)
         for first in range(0, count, size):
             yield np.arange(first, min(first + size, count))
 
     def draw(self, eyes: Array, axes: Array) -> Array:
         """(H, pixels) the triangle at each pixel of each hemicube, or -1."""
-        keys = self._z_buffers(eyes, axes)
-        seen = np.where(keys > 0, _triangle_of(keys), -1)
-        return seen.reshape(len(eyes), -1)
+        keys, triangles = self._z_buffers(eyes, axes)
+        seen = np.append(triangles, -1).take(label_of(keys), mode="clip")
+        return np.asarray(seen).reshape(len(eyes), -1)
 
     def form_factors(self, eyes: Array, normals: Array, patch: Array, count: int) -> Array:
         """(H, count) from each eye to each patch. `patch` is that of each triangle."""
-        keys = self._z_buffers(eyes, frames(normals, eyes))
+        keys, triangles = self._z_buffers(eyes, frames(normals, eyes))
         factors = np.zeros((len(eyes), count), np.float32)
-        shares = weights(self._fill.viewport.width).ravel()
-        _add_up(factors.ravel(), keys, patch.astype(np.int32), shares, len(eyes), count)
+        shares = weights(self._resolution).ravel()
+        if len(triangles):
+            patches = patch[triangles].astype(np.int32)
+            _add_up(factors.ravel(), keys, patches, shares, len(eyes), count)
         return factors
 
-    def _z_buffers(self, eyes: Array, axes: Array) -> Array:
-        """The pipeline from vertices to depth, with the pictures laid end to end."""
-        matrices, viewport = _matrices(eyes, axes), self._fill.viewport
-        views, vertices = len(matrices), len(self._positions)
-        projection = Projection(viewport, is_perspective=True)
-        clip = np.empty((views * vertices, 4), np.float32)
-        screen = np.empty((views * vertices, 4), np.int32)
-        transform_vertices(clip, screen, self._positions, matrices, views, projection, True)
-        whole = setup.Triangles(
-            screen,
-            self._faces,
-            instances=views,
-            vertices_per_instance=vertices,
-            ids_per_instance=1 << _ID_BITS,
-        )
-        keys = np.zeros(views * viewport.size, np.int64)
-        for batch in (whole, pieces_of(whole, self._positions, matrices, projection)):
-            if batch is not None and len(batch.faces):
-                _keep_nearest(keys, batch, self._fill)
-        return keys
+    def _z_buffers(self, eyes: Array, axes: Array) -> tuple[Array, Array]:
+        """The views' z-buffers end to end, and the triangle that each label stands for."""
+        view = self._view._replace(world_to_clip=_matrices(eyes, axes))
+        batch = Batch(self._mesh, None, None, "unlit", [0])
+        scene, keys = depth_pass(RenderPass([batch], view, cull=True))
+        return keys, scene[0].primitives.origins[:, 0] if scene else np.zeros(0, np.int32)
 
 
 def _matrices(eyes: Array, axes: Array) -> Array:
@@ -136,22 +126,11 @@ def _matrices(eyes: Array, axes: Array) -> Array:
     return np.asarray(_UPPER_HALF @ views.reshape(-1, 4, 4))
 
 
-def _triangle_of(key: Any) -> Any:
-    return label_of(key) >> 1 & (1 << _ID_BITS) - 1
-
-
-@fused
-def _keep_nearest(keys: Array, batch: setup.Triangles, fill: Fill) -> None:
-    for found in fragments(batch, fill):
-        view = found.label >> _ID_BITS + 1
-        scatter_max(keys, found.pixel + view * fill.viewport.size, key_of(found))
-
-
 @fused
 def _add_up(
     factors: Array, keys: Array, patch: Array, shares: Array, hemicubes: int, patches: int
 ) -> None:
     for hemicube, pixel in each_copy(shares, hemicubes):
-        key = take(keys, pixel + hemicube * length(shares))
-        share = np.where(nearness_of(key) > 0, take(shares, pixel), 0)
-        scatter_add(factors, take(patch, _triangle_of(key)) + hemicube * patches, share)
+        label = label_of(take(keys, pixel + hemicube * length(shares)))
+        share = np.where(label < length(patch), take(shares, pixel), 0)
+        scatter_add(factors, take(patch, label) + hemicube * patches, share)

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
-from ..pipeline.color import to_linear
-from ..pipeline.surface import paint_of
-from ..pipeline.texture import Image, sample
+from ..core.color import srgb_to_linear
+from ..pipeline.atlas import Settings
+from ..pipeline.paint import paint_of
+from ..pipeline.texture import sample
 from ..vec import Vec
 from ..world.material import Material
 from ..world.mesh import Mesh
@@ -15,7 +16,7 @@ from ..world.mesh import Mesh
 
 def emissions(mesh: Mesh) -> Array:
     """(T, 3) the radiance that each face gives off."""
-    return np.array([m.emission for m in mesh.materials], np.float32)[_material_ids(mesh)]
+    return np.array([m.emission for m in mesh.materials], np.float32)[_face_materials(mesh)]
 
 
 def is_solid(mesh: Mesh) -> Array:
@@ -23,25 +24,25 @@ def is_solid(mesh: Mesh) -> Array:
     stops = [
         m.opacity >= 0.5 or m.alpha_mode == "opaque" or any(m.emission) for m in mesh.materials
     ]
-    return np.array(stops)[_material_ids(mesh)]
+    return np.array(stops)[_face_materials(mesh)]
 
 
 def reflectances(mesh: Mesh, face: Array, weights: Array) -> Array:
     """(N, 3) at points given by a face and barycentric weights, leaving out textures."""
     palette = np.array([_reflectance(material) for material in mesh.materials], np.float32)
-    base = palette[_material_ids(mesh)[face]]
+    base = palette[mesh.material_of_primitive[face]]
     colors = interpolated(mesh, mesh.colors, face, weights)
-    return base if colors is None else base * to_linear(colors[:, :3].clip(0, 1))
+    return base if colors is None else base * srgb_to_linear(colors[:, :3].clip(0, 1))
 
 
 def texture_colors(mesh: Mesh, face: Array, weights: Array) -> Array:
     """(N, 3) the texture at those points; white where there is none."""
-    atlas = paint_of(mesh, "bilinear", True).texture
+    sampler = paint_of(mesh, "bilinear", True).map("color")
     uvs = interpolated(mesh, mesh.uvs, face, weights)
-    if atlas is None or uvs is None:
+    if sampler is None or uvs is None:
         return np.ones((len(face), 3), np.float32)
-    image = Image(*atlas.images[_material_ids(mesh)[face]].T)
-    return np.asarray(to_linear(np.stack(sample(atlas, image, Vec(uvs.T), None, 3), axis=1)))
+    settings = Settings.of_row(tuple(sampler.settings[mesh.material_of_primitive[face]].T))
+    return np.stack(tuple(sample(sampler, settings, Vec(uvs.T), None)), axis=1)
 
 
 def interpolated(mesh: Mesh, attribute: Array | None, face: Array, weights: Array) -> Array | None:
@@ -65,12 +66,13 @@ def baked(material: Material) -> Material:
     )
 
 
+def _face_materials(mesh: Mesh) -> Array:
+    """(T,), and so empty for points and lines."""
+    return mesh.material_of_primitive[: len(mesh.faces)]
+
+
 def _reflectance(material: Material) -> Any:
     # A mirror is written as black with a strong highlight. Matte is nearer the truth than black.
     if max(material.color) < 0.02 and max(material.specular) > 0.5:
         return np.minimum(material.specular, 1)
-    return to_linear(np.array(material.color))
-
-
-def _material_ids(mesh: Mesh) -> Array:
-    return np.zeros(len(mesh.faces), np.int32) if mesh.material_ids is None else mesh.material_ids
+    return srgb_to_linear(np.array(material.color))

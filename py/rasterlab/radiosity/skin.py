@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.welding import weld
-from ..pipeline.color import to_srgb
+from ..pipeline.fast_math import to_srgb
 from ..world.mesh import Mesh
 from . import paint
 from .layout import Layout

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core import arguments
 from ..core.arguments import Array
-from ..pipeline.color import to_linear, to_srgb
+from ..pipeline.fast_math import to_linear, to_srgb
 from ..radiosity import Solution
 from ..radiosity.lamp_samples import Lamps
 from ..radiosity.layout import lay_out

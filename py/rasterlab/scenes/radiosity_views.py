@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
-from ..pipeline.color import to_srgb
+from ..pipeline.fast_math import to_srgb
 from ..pipeline.fragment import Fragment
 from ..radiosity import Solution
 from ..vec import dot
@@ -16,7 +16,7 @@ ROOM_CENTRE, ROOM_RADIUS = (0.0, 1.0, 0.0), 1.5
 
 def _depth_as_grey(f: Fragment) -> Any:
     """White at the near side of the room and black at the far side, wherever the camera is."""
-    beyond_centre = dot(f.position - ROOM_CENTRE, f.environment.rays.forward)
+    beyond_centre = dot(f.position - ROOM_CENTRE, f.constants.rays.forward)
     grey = 0.55 - beyond_centre * (0.5 / ROOM_RADIUS)
     return grey, grey, grey
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import arguments
@@ -123,13 +124,16 @@ STUDIO = (
     DirectionalLight((-0.85, 0.15, -0.5), "#dfeaff", 0.24, is_fill=True),
 )
 """The default lights, with directions in view space: they follow the camera."""
+_STUDIO_DIRECTIONS = np.array([light.direction for light in STUDIO])
 
 
 def studio_lights(view: Array) -> list[Light]:
     """The default lights in the world, for a camera with this view matrix."""
-    return [
-        DirectionalLight(
-            light.direction @ view[:3, :3], light.color, light.intensity, light.is_fill
+    lights: list[Light] = []
+    for light, direction in zip(STUDIO, (_STUDIO_DIRECTIONS @ view[:3, :3]).tolist(), strict=True):
+        turned = object.__new__(DirectionalLight)  # this runs every frame, so it skips the checks
+        vars(turned).update(
+            vars(light), direction=tuple(direction), linear_color=light.linear_color
         )
-        for light in STUDIO
-    ]
+        lights.append(turned)
+    return lights

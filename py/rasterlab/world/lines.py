@@ -16,7 +16,8 @@ class Lines(Mesh):
     Args:
         points: (V, 3) positions. A segment that touches a NaN draws nothing.
         segments: (S, 2) rows of `points`. By default one polyline runs through them all.
-        colors: One colour, one for each point or else one for each segment, with alpha or not.
+        colors: One colour, (V, n) for each point, or else (S, n) or (S, 2, n) for each
+            segment or its ends. They are sRGB, with alpha or not.
         width: In pixels.
     """
 
@@ -44,8 +45,11 @@ class Lines(Mesh):
         vars(self)["colors"] = self._colors(colors)
 
     def _colors(self, given: Color) -> Array:
-        colors = arguments.colors("colors", given, (), (len(self.vertices),), (len(self.segments),))
-        is_by_segment = colors.ndim == 2 and len(colors) != len(self.vertices)
+        points, segments = len(self.vertices), len(self.segments)
+        colors = arguments.colors("colors", given, (), (points,), (segments,), (segments, 2))
+        if colors.ndim == 3:
+            return colors[:, [0, 1, 1]]
+        is_by_segment = colors.ndim == 2 and len(colors) != points
         return colors[:, None].repeat(3, axis=1) if is_by_segment else super()._colors(colors)
 
     @property
@@ -65,4 +69,16 @@ class Lines(Mesh):
         return f"<Lines of {len(self.vertices):,} points and {len(self.segments):,} segments>"
 
 
-_INK = Material(is_unlit=True, name="ink")
+class Edges(Lines):
+    """White hairlines along a mesh's edges. Each has its triangle's far corner too, to face by."""
+
+    def __init__(self, mesh: Mesh, is_shared_once: bool) -> None:
+        corners = mesh.faces[:, [[0, 1, 2], [1, 2, 0], [2, 0, 1]]].reshape(-1, 3)
+        if is_shared_once:
+            ends = np.sort(corners[:, :2]).astype(np.int64)
+            corners = corners[np.sort(np.unique(ends @ (1 << 32, 1), return_index=True)[1])]
+        Mesh.__init__(self, mesh.vertices, materials=_INK)
+        vars(self).update(_primitives=corners, width=1.0)
+
+
+_INK = Material(is_unlit=True, alpha_mode="blend", name="ink")

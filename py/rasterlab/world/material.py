@@ -165,6 +165,10 @@ class Material:
             specular_tint=arguments.amounts("specular_tint", specular_tint),
         )
 
+    @property
+    def is_textured(self) -> bool:
+        return self.texture is not None
+
     @cached_property
     def without_color(self) -> "Material":
         """This material in plain white, for a mesh that is painted over."""

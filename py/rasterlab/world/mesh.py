@@ -147,6 +147,12 @@ class Mesh:
         return self.faces if len(self.faces) else _points(self)
 
     @property
+    def material_of_primitive(self) -> Array:
+        """(P,) `material_ids`, or zeros."""
+        given = self.material_ids
+        return np.zeros(len(self.primitives), np.int32) if given is None else given
+
+    @property
     def bounds(self) -> Array:
         """(2, 3) the least and greatest finite coordinates that are drawn; zeros if none is."""
         return _bounds(self)
@@ -216,6 +222,16 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} triangles>"
+
+
+class JoinedMesh(Mesh):
+    """Several meshes end to end, each in its own coordinates. They keep their own normals."""
+
+    originals: tuple[Mesh, ...]
+
+    def __init__(self, originals: tuple[Mesh, ...], *tables: Any, **paint: Any) -> None:
+        super().__init__(*tables, **paint)
+        vars(self)["originals"] = originals
 
 
 def derived_from(aspect: str) -> Callable[[Callable[[Mesh], Derived]], Callable[[Mesh], Derived]]:

@@ -86,9 +86,7 @@ class Model:
     @property
     def bounds(self) -> Array:
         """(2, 3) the corners of a box in the world that holds every instance."""
-        if self.is_in_place:
-            return self.mesh.bounds
-        return placed_bounds(self.mesh.bounds, self.transforms)
+        return bounds_of([self])
 
     def with_mesh(self, mesh: Mesh) -> "Model":
         """Another mesh in the same places."""
@@ -118,14 +116,16 @@ SceneLike = Any
 """A `Mesh`, a `Model`, whatever `as_mesh` takes, or a sequence of these."""
 
 
-def leaves_of(scene: SceneLike) -> list[Any]:
-    """The things in a scene, out of however many lists."""
-    if isinstance(scene, Mesh | Model | str | bytes) or hasattr(scene, "read"):
+def leaves_of(scene: SceneLike, whole: Any = ()) -> list[Any]:
+    """The things in a scene, out of however many sequences. Those of class `whole` stay so."""
+    if isinstance(scene, (Mesh, Model, str, bytes, whole)) or hasattr(scene, "read"):
         return [scene]
-    if not isinstance(scene, Sequence | Iterator) or _is_vertices_and_faces(scene):
+    if not isinstance(scene, (list, Sequence, Iterator)) or _is_vertices_and_faces(scene):
         return [scene]
-    nested = ([part] if isinstance(part, Model) else leaves_of(part) for part in scene)
-    return [leaf for leaves in nested for leaf in leaves]
+    leaves: list[Any] = []
+    for part in scene:
+        leaves += [part] if isinstance(part, (Model, Mesh)) else leaves_of(part, whole)
+    return leaves
 
 
 def models_of(scene: SceneLike) -> list[Model]:
@@ -138,22 +138,25 @@ def models_of(scene: SceneLike) -> list[Model]:
     return models
 
 
-def placed_bounds(boxes: Array, transforms: Array) -> Array:
-    """(2, 3) a box around one (2, 3) box, or (I, 2, 3) boxes, after (I, 4, 4) transforms."""
-    low, high = boxes[..., 0, :, None], boxes[..., 1, :, None]
-    linear = transforms[:, :3, :3]
-    centres = linear @ ((low + high) / 2) + transforms[:, :3, 3:]  # (I, 3, 1)
-    reach = np.abs(linear) @ ((high - low) / 2)
-    return np.array([(centres - reach).min(axis=0), (centres + reach).max(axis=0)])[..., 0]
-
-
 def bounds_of(models: Iterable[Model]) -> Array:
     """(2, 3) a box that holds all the models; zeros if they hold nothing."""
     models = [model for model in models if model.primitive_count]
-    if len(models) <= 1:
-        return models[0].bounds if models else np.zeros((2, 3))
+    if len(models) == 1 and models[0].is_in_place:
+        return models[0].mesh.bounds
+    return box_around(instance_boxes(models)) if models else np.zeros((2, 3))
+
+
+def instance_boxes(models: Sequence[Model]) -> Array:
+    """(I, 2, 3) a box in the world around each instance of each model."""
     boxes, transforms, _ = _instances(models)
-    return placed_bounds(boxes, transforms)
+    linear = transforms[:, None, :3, :3]  # (I, 1, 3, 3)
+    ends = linear * boxes[:, :, None]  # (I, 2, 3, 3) what the low and high coordinates each add
+    sides = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
+    return np.asarray(np.stack(sides, axis=1) @ np.ones(3) + transforms[:, None, :3, 3])
+
+
+def box_around(boxes: Array) -> Array:
+    return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
 
 
 def bounding_sphere(scene: SceneLike) -> tuple[Array, float]:
@@ -170,8 +173,8 @@ def bounding_sphere(scene: SceneLike) -> tuple[Array, float]:
     return centre, float((np.linalg.norm(middles - centre, axis=1) + stretches * radii).max())
 
 
-def _instances(models: list[Model]) -> tuple[Array, Array, list[int]]:
-    """The box and the transform of every instance, and how many of them each model has."""
+def _instances(models: Sequence[Model]) -> tuple[Array, Array, list[int]]:
+    """The mesh's box and the transform of every instance, and how many each model has."""
     counts = [len(model.transforms) for model in models]
     boxes = np.array([model.mesh.bounds for model in models]).repeat(counts, axis=0)
     return boxes, np.concatenate([model.transforms for model in models]), counts

@@ -8,8 +8,8 @@ import pytest
 import rasterlab as rl
 from geometry import FRONT, quiet_render, render_in_pixels, soup, square
 from rasterlab import fuser, shapes
+from rasterlab.api.counts import overdraw
 from rasterlab.pipeline import reference
-from rasterlab.pipeline.outputs import overdraw
 
 pytestmark = pytest.mark.usefixtures("either_path")
 WIDTH, HEIGHT = 37, 29
@@ -58,7 +58,7 @@ def test_face_ids_and_overdraw_equal_the_reference(kind, seed):
     for triangle in flat.tolist():
         for step in reference.walk(triangle, WIDTH, HEIGHT):
             counts[step.y, step.x] += step.is_covered
-    np.testing.assert_array_equal(overdraw(frame.drawing), counts)
+    np.testing.assert_array_equal(overdraw(frame.visibility), counts)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -101,7 +101,7 @@ def fan(rng, step):
 def test_tilings_hit_each_pixel_once(tiling, step):
     flat = tiling(np.random.default_rng(1), step)
     frame = render_in_pixels(np.pad(flat, ((0, 0), (0, 0), (0, 1))), WIDTH, HEIGHT)
-    assert (overdraw(frame.drawing) == 1).all()
+    assert (overdraw(frame.visibility) == 1).all()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -111,14 +111,14 @@ def test_a_closed_room_hits_each_pixel_once_though_clipped(seed):
     camera = rl.Camera.look_at(rng.uniform(-0.3, 0.3, 3), rng.normal(size=3), fov=120)
     frame = quiet_render(room, camera, 61, 47)
     assert frame.counts["clipped"] > 0
-    assert (overdraw(frame.drawing) == 1).all()
+    assert (overdraw(frame.visibility) == 1).all()
 
 
 @pytest.mark.parametrize("tiling", [jittered_grid, fan])
 def test_near_and_far_cut_a_tiling_without_gaps(tiling):
     flat = tiling(np.random.default_rng(2), 1e-6)
     depth = (flat[..., :1] - 15) / 10 + 0.5  # the planes, at -0.5 and 1.5, cross x = 5 and x = 25
-    counts = overdraw(render_in_pixels(np.concatenate([flat, depth], 2), WIDTH, HEIGHT).drawing)
+    counts = overdraw(render_in_pixels(np.concatenate([flat, depth], 2), WIDTH, HEIGHT).visibility)
     assert (counts == ((np.arange(WIDTH) >= 5) & (np.arange(WIDTH) < 25))).all()
 
 

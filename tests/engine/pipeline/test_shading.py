@@ -6,8 +6,7 @@ import pytest
 import rasterlab as rl
 from geometry import FRONT, linear_light, pixel_rays, quiet_render, square, srgb_levels
 from rasterlab import shapes
-from rasterlab.pipeline.color import to_linear, to_srgb
-from rasterlab.pipeline.texture import mipmaps
+from rasterlab.pipeline.fast_math import to_linear, to_srgb
 
 pytestmark = pytest.mark.usefixtures("either_path")
 HEAD_ON = {"lights": [rl.DirectionalLight((0, 0, -1))], "ambient": 0}
@@ -90,21 +89,27 @@ def test_wrapping_scale_and_offset(wrap, wanted):
     assert rgb(mesh, FRONT, 6, 6, "unlit", filter="bilinear")[0, :, 0].tolist() == wanted
 
 
-def test_bilinear_weights():
+def test_bilinear_weights_apply_in_linear_light():
+    mixed = srgb_levels(linear_light(240 / 255) * np.array([0.25, 0.25, 0.75, 0.75]))
     got = rgb(painted(texture=[[0, 240]]), FRONT, 4, 4, "unlit")
-    assert got[0, :, 0].tolist() == [60, 60, 180, 180]
+    assert got[0, :, 0].tolist() == pytest.approx(mixed, abs=0.7)
 
 
 def test_mipmaps_average_what_a_pixel_spans():
-    checks = painted(texture=200 * (np.indices((128, 128)).sum(axis=0) % 2))
-    assert (rgb(checks, FRONT, 7, 7, "unlit") == 100).all()
+    checks = painted(texture=255 * (np.indices((128, 128)).sum(axis=0) % 2))
+    assert (rgb(checks, FRONT, 7, 7, "unlit") == 188).all()  # half the light, not half of 255
     assert np.ptp(rgb(checks, FRONT, 7, 7, "unlit", filter="bilinear")) > 50
     levels = [
         rgb(checks, FRONT, side, side, lambda f: f.mip_level / 8)[0, 0, 0] for side in (128, 32, 11)
     ]
     np.testing.assert_allclose(np.array(levels) * 8 / 255, [0, 2, np.log2(128 / 11)], atol=0.06)
-    sizes = [level.shape[:2] for level in mipmaps(np.zeros((5, 3, 4), np.uint8))]
-    assert sizes == [(5, 3), (2, 1), (1, 1)]
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (1, 9), (33, 64)])
+def test_a_plain_image_of_any_shape_keeps_its_colour_at_every_level(shape):
+    plain = painted(texture=rl.Texture(np.full((*shape, 3), (3, 77, 250)), scale=(3, 3)))
+    for side in (1, 5, 17):
+        assert (rgb(plain, FRONT, side, side, "unlit") == (3, 77, 250)).all()
 
 
 def test_a_normal_map_tilts_along_u_and_v():
@@ -132,14 +137,13 @@ def test_crossing_panes_blend_in_the_right_order_at_each_pixel(order):
     np.testing.assert_allclose(got[:, 4:] - red_in_front[::-1], 0, atol=1)
 
 
-def test_each_transparent_layer_counts_once_up_to_the_limit():
+def test_each_transparent_layer_counts_once_however_many_there_are():
     def alpha(count):
         panes = rl.Model(painted(opacity=5 / 255), [np.eye(4)] * count)
         return quiet_render(panes, FRONT, 2, 2, background="transparent").color[0, 0, 3]
 
-    assert alpha(20) == round(255 * (1 - (250 / 255) ** 20))
-    with pytest.warns(UserWarning, match="first 64"):
-        alpha(65)
+    for count in (20, 150):
+        assert alpha(count) == round(255 * (1 - (250 / 255) ** count))
 
 
 def test_transparent_backgrounds_have_clean_edges():

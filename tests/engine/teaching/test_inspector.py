@@ -7,7 +7,7 @@ import pytest
 
 import rasterlab as rl
 from rasterlab import shapes
-from rasterlab.pipeline.outputs import overdraw
+from rasterlab.api.counts import overdraw
 from rasterlab.playground.teaching.inspector import contenders
 from rasterlab.playground.teaching.tables import findings
 
@@ -17,7 +17,7 @@ CHECKS = np.indices((8, 8)).sum(axis=0) % 2 * 0.6 + 0.3
 
 def report(frame, x, y):
     with np.errstate(all="ignore"):
-        found = findings(frame.drawing, frame.color, frame.color, int(x), int(y))
+        found = findings(frame.visibility, frame.color, frame.color, int(x), int(y))
     found = json.loads(json.dumps(found, default=lambda value: value.tolist(), allow_nan=False))
     tables = {t["title"]: {r["label"]: r["cells"] for r in t["rows"]} for t in found["tables"]}
     return found, tables
@@ -44,7 +44,7 @@ def scene():
 )
 def test_numbers_agree_with_the_frame(lens, options):
     frame = rl.render(scene(), rl.Camera.orbit((0, 0, 0), 3.5, **lens), 80, 60, **options)
-    competing = overdraw(frame.drawing)
+    competing = overdraw(frame.visibility)
     for y, x in np.random.default_rng(5).permutation(np.argwhere(frame.mask))[:12]:
         found, tables = report(frame, x, y)
         assert found["color"] == "#" + frame.color[y, x, :3].tobytes().hex()
@@ -70,7 +70,7 @@ def test_a_vertex_in_every_space():
     frame = rl.render(rl.Model(mesh, rl.translate((0, 0, -1))), camera, 40, 40)
     spaces = {
         name: rows[0].tolist()
-        for name, rows in contenders(frame.drawing, 20, 20)[0].spaces().items()
+        for name, rows in contenders(frame.visibility, 20, 20)[0].spaces().items()
     }
     assert spaces == {
         "Model": [1, 0, 0, 1],

@@ -11,7 +11,7 @@ def test_every_step_equals_drawing_in_order():
     corners = np.random.default_rng(3).integers(0, 49, (5, 3, 3)) / 4  # x, y in pixels, and depth
     vertices = (corners * (1, -1, -1)).reshape(-1, 3)
     camera = rl.Camera.orthographic((6, -6, 5), (6, -6, 0), height=12)
-    walk = Walk(rl.render((vertices, np.arange(15).reshape(5, 3)), camera, 12, 12).drawing)
+    walk = Walk(rl.render((vertices, np.arange(15).reshape(5, 3)), camera, 12, 12).visibility)
     owners, nearest, done = np.full((12, 12), -1), np.full((12, 12), np.inf), 0
     for face, triangle in enumerate(corners):
         for x, y, _, weights, is_covered in reference.walk(triangle, 12, 12):
@@ -20,7 +20,7 @@ def test_every_step_equals_drawing_in_order():
                 owners[y, x], nearest[y, x] = face, weights @ triangle[:, 2]
             done += 1
             keys, moment = walk.z_buffer(done), walk.describe(done)
-            assert (np.where(keys, label_of(keys) >> 1, -1) == owners.ravel()).all()
+            assert (np.where(keys, label_of(keys), -1) == owners.ravel()).all()
             assert moment["pixel"] == [x, y]
             assert moment["verdict"].startswith("Inside") == is_covered
             assert moment["verdict"].endswith("drawn.") == is_drawn

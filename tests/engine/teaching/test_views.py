@@ -100,7 +100,9 @@ def test_halving_the_picture_raises_the_mip_level_by_one(show):
 
 def test_frustum_corners():
     camera = rl.Camera.look_at((0, 0, 5), (0, 0, 0), fov=90, near=1, far=6)
-    corners = frustum_corners(rl.render(rl.Mesh([(0, 0, 0)]), camera, 40, 20).drawing.view)
+    corners = frustum_corners(
+        rl.render(rl.Mesh([(0, 0, 0)]), camera, 40, 20).visibility.render_pass.view
+    )
     assert corners[[0, 7]] == pytest.approx(np.array([(-2, -1, 4), (12, 6, -1)]))
 
 

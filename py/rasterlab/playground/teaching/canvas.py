@@ -1,19 +1,27 @@
-"""A picture to paint a drawing's tables on, with the pipeline's own stages."""
+"""A picture to paint the stages' records on, with the pipeline's own stages."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from ...api.outputs import Visibility, with_normals
 from ...core import arguments
 from ...core.arguments import Array, Color
-from ...pipeline import lines, shade
-from ...pipeline.color import pixel_of
-from ...pipeline.draw import Batch, Drawing
-from ...pipeline.fill import Fill
+from ...core.color import over, srgb_to_linear
+from ...effects.wireframe import edges_of
+from ...fuser import each, fused, only, take
+from ...pipeline.clip import Primitives, clip
+from ...pipeline.depth import DepthRule, high_half, keep_nearest
 from ...pipeline.fragment import Fragment
-from ...pipeline.setup import Triangles
+from ...pipeline.layers import INK_LEVELS, ink_of
+from ...pipeline.projected import Projected
+from ...pipeline.rasterize import LINE_BIAS, z_buffer
+from ...pipeline.resolve import resolve
+from ...pipeline.setup import FragmentShader, constants_of
+from ...pipeline.shade import Colors, filled, linear_background, shade_into
 from ...pipeline.uniforms import uniforms_of
+from ...pipeline.vertex import vertex
 from ...vec import Vec, dot
 
 CORAL, TEAL, YELLOW, BLUE, VIOLET = "#ff7a59", "#3fc7b4", "#ffd166", "#4ea3ff", "#8f7bff"
@@ -34,67 +42,89 @@ def _tinted(f: Fragment) -> Any:
 
 
 class Canvas:
-    """Starts as the drawing's background, or as a copy of `picture`."""
+    """Starts as the frame's background."""
 
-    def __init__(self, drawing: Drawing, picture: Array | None = None) -> None:
-        self.drawing = drawing
-        self.fill = Fill(drawing.view.viewport, drawing.options.cull)
-        self.colors = np.empty(self.fill.viewport.size, np.int32)
-        """Packed, as the stages have them."""
-        if picture is None:
-            shade.clear(self.colors, pixel_of(drawing.options.background))
-        else:
-            self.pixels[...] = picture
+    def __init__(self, seen: Visibility) -> None:
+        self.seen, self.tile = seen, seen.render_pass.whole
+        self.rule = DepthRule(seen.render_pass.view.viewport.is_perspective)
+        self._colors = filled(self.tile.size, linear_background(seen.render_pass.background))
 
     @property
     def pixels(self) -> Array:
         """(H, W, 4) uint8."""
-        width, height, *_ = self.fill.viewport
-        return self.colors.view(np.uint8).reshape(height, width, 4)
+        image = np.empty((self.tile.height, self.tile.width), np.int32)
+        resolve(image, [self._colors], self.tile, self.seen.render_pass.background)
+        return image.view(np.uint8).reshape(*image.shape, 4)
 
-    def z_buffer(self, batches: list[Batch], **changes: Any) -> Array:
-        """The keys of some of the batches, with `changes` to the fill."""
-        fill = self.fill._replace(**changes)
-        return self.drawing.z_buffer(batches, fill, self.drawing.environment)
+    # The stages again, with other settings
 
-    def hiders(self) -> Array:
+    def z_buffer(self, parts: Iterable[Projected]) -> Array:
+        """The keys of just these triangles or points."""
+        keys = np.zeros(self.tile.size, np.int64)
+        for part in parts:
+            keep_nearest(keys, part, self.tile, self.rule)
+        return keys
+
+    def occluders(self, slope_bias: float = LINE_BIAS) -> Array:
         """A z-buffer that hides the lines and dots behind a surface, but not those on it."""
-        return self.z_buffer(self.drawing.batches, slope_bias=lines.SLOPE_BIAS)
+        rule = self.rule._replace(slope_bias=slope_bias)
+        return z_buffer(self.seen.scene, self.tile, rule, self.seen.render_pass, 0.0)
 
-    def shade(self, keys: Array, function: shade.FragmentShader, **uniforms: Any) -> None:
-        """Run a fragment shader for the winners in `keys`."""
-        environment = self.drawing.environment._replace(uniforms=uniforms_of(uniforms, "nearest"))
-        for geometry in self.drawing.in_view:
-            surface = self.drawing.surface(geometry)
-            if surface.face_normals is None:
-                surface = self.drawing.surface(geometry, "smooth")
-            shade.shade(self.colors, keys, geometry.pixels, surface, environment, function, False)
+    def triangles(self, cull: bool | None, as_edges: bool = False) -> list[Primitives]:
+        """The clip stage's records for the scene's triangles, or for their edges."""
+        render_pass = self.seen.render_pass._replace(cull=cull)
+        batches = [batch for batch in render_pass.batches if batch.mesh.kind == "triangles"]
+        if as_edges:
+            batches = [edges_of(batch, (1, 1, 1, 1), cull is not None) for batch in batches]
+        return clip([vertex(batch, render_pass.view) for batch in batches], render_pass)
 
-    def tint(self, keys: Array, color: Color) -> None:
-        self.shade(keys, _tinted, tint=rgb(color))
+    def ink(self, edges: Iterable[Projected], occluders: Array | None = None) -> Array:
+        """How much of each pixel some edges cover."""
+        hiding = np.zeros(self.tile.size, np.int64) if occluders is None else occluders
+        most = np.zeros(self.tile.size, np.int64)
+        for part in edges:
+            np.maximum(most, ink_of(part, hiding, self.tile, self.rule).keys, out=most)
+        return np.asarray(high_half(most) * np.float32(1 / INK_LEVELS), np.float32)
 
-    def mark(self, is_marked: Array, color: Color) -> None:
-        """Give one colour to the pixels of a flat mask."""
-        self.paint(is_marked.astype(np.float32), color)
+    # Painting
 
-    def edges(
+    def shade_as_drawn(self, keys: Array) -> None:
+        """Give the winners in `keys` the colours that they have in the frame."""
+        constants = constants_of(self.seen.render_pass)
+        shade_into(self._colors, keys, self.seen.scene, self.tile, constants)
+
+    def shade(
         self,
-        batches: Iterable[Triangles],
-        hiders: Array | None = None,
-        cuts: bool = False,
-        **changes: Any,
-    ) -> Array:
-        """How much of each pixel the edges cover; with `cuts`, the edges that clipping made."""
-        ink = np.zeros(len(self.colors), np.float32)
-        for batch in batches:
-            if batch.point_size is None:
-                lines.ink_edges(ink, batch, self.fill._replace(**changes), hiders, cuts, None)
-        return ink
+        keys: Array,
+        function: FragmentShader,
+        batches: list[Primitives] | None = None,
+        **uniforms: Any,
+    ) -> None:
+        """Run a fragment shader for the winners in `keys`, among the frame's batches or these."""
+        render_pass = self.seen.render_pass._replace(uniforms=uniforms_of(uniforms, "nearest"))
+        batches = [each.primitives for each in self.seen.scene] if batches is None else batches
+        scene = [with_normals(each, render_pass)._replace(shader=function) for each in batches]
+        shade_into(self._colors, keys, scene, self.tile, constants_of(render_pass))
+
+    def tint(self, keys: Array, color: Color, batches: list[Primitives] | None = None) -> None:
+        self.shade(keys, _tinted, batches, tint=rgb(color))
 
     def paint(self, ink: Array, color: Color, opacity: float = 1, is_bold: bool = False) -> None:
+        """Lay a colour over each pixel by its share of `ink`, which may be a mask.
+
+        `opacity` is as the eye sees it, which is more than its share of the light.
+        """
+        ink = ink.astype(np.float32).reshape(self.tile.height, self.tile.width)
         if is_bold:
-            image = ink.reshape(self.pixels.shape[:2])
-            image[1:] += image[:-1].copy()
-            image[:, 1:] += image[:, :-1].copy()
-            image[image > 1] = 1
-        lines.paint_ink(self.colors, ink, Vec((*rgb(color), opacity)))
+            ink[1:] += ink[:-1].copy()
+            ink[:, 1:] += ink[:, :-1].copy()
+        linear = Vec((*srgb_to_linear(tuple(rgb(color))).tolist(), 1.0))
+        _paint(self._colors, ink.ravel(), linear, opacity**1.5)
+
+
+@fused
+def _paint(colors: Colors, ink: Array, color: Vec, opacity: float) -> None:
+    for pixel in each(ink):
+        for keep in only(take(ink, pixel) > 0):
+            alpha, behind = np.minimum(take(ink, keep(pixel)), 1) * opacity, colors.at(keep(pixel))
+            colors.put(keep(pixel), over(Vec(color[: len(behind)]) * alpha, alpha, behind))

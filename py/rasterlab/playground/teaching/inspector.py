@@ -1,4 +1,4 @@
-"""All the numbers behind one pixel, read from the drawing that made it."""
+"""All the numbers behind one pixel, read from the stages' records."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from ...api.outputs import Visibility
 from ...core.arguments import Array
-from ...pipeline import depth, reference
-from ...pipeline.color import to_linear
-from ...pipeline.draw import Drawing
+from ...pipeline import reference
+from ...pipeline.blinn_phong import blinn_phong, highlight
+from ...pipeline.depth import DepthRule, label_of
 from ...pipeline.fragment import Fragment
-from ...pipeline.geometry import Geometry
-from ...pipeline.lighting import Lighting, Source, Term, reflected, terms
+from ...pipeline.lighting import Incoming
+from ...pipeline.setup import Drawable, constants_of
+from ...pipeline.tiles import SUBPIXELS, Tile
 from ...pipeline.vertex import MUST_CLIP
-from ...pipeline.view import SUBPIXELS
 from ...vec import Vec
 from ...world.material import AlphaMode
-from .contest import entrants
+from ...world.model import Model
+from .fragments import candidates
 
 
 def plain(value: Any) -> Array:
@@ -27,11 +29,21 @@ def plain(value: Any) -> Array:
 
 
 @dataclass(frozen=True)
-class Contender:
-    """One triangle's claim to the pixel."""
+class LightShare:
+    """What one light adds to a fragment's linear colour."""
 
-    drawing: Drawing
-    geometry: Geometry
+    light: Incoming
+    diffuse: Array
+    highlight: Array | None
+    highlight_factor: float
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One primitive's claim to the pixel."""
+
+    seen: Visibility
+    drawable: Drawable
     alpha_mode: AlphaMode
     label: int
     pixel: int
@@ -44,19 +56,32 @@ class Contender:
     def fragment(self) -> Fragment:
         """What the shader was given."""
         label, pixel = np.array([[self.label], [self.pixel]], np.int32)
-        return Fragment(self.drawing.surface(self.geometry), self.drawing.environment, label, pixel)
+        render_pass = self.seen.render_pass
+        constants = constants_of(render_pass)
+        return Fragment(self.drawable.surface, constants, render_pass.whole, label, pixel)
 
     @property
     def face(self) -> int:
         return int(plain(self.fragment.face)[0])
 
     @property
-    def is_point(self) -> bool:
-        return self.geometry.model.mesh.is_point_cloud
+    def place(self) -> tuple[int, int]:
+        """Which of the scene's models it belongs to, and which instance of that."""
+        members = self.drawable.primitives.vertices.batch.members
+        instance = int(plain(self.fragment.instance)[0])
+        return (members[0], instance) if len(members) == 1 else (members[instance], 0)
+
+    @property
+    def model(self) -> Model:
+        return self.seen.models[self.place[0]]
+
+    @property
+    def is_triangle(self) -> bool:
+        return self.model.mesh.kind == "triangles"
 
     @property
     def is_winner(self) -> bool:
-        return bool(depth.label_of(self.drawing.centre_keys[self.pixel]) == self.label)
+        return bool(label_of(self.seen.keys[self.pixel]) == self.label)
 
     def steps(self, left: int, top: int, width: int, height: int) -> list[reference.Step]:
         """The reference rasterizer's tests within a window, counted from the window's corner."""
@@ -64,68 +89,47 @@ class Contender:
 
     def spaces(self) -> dict[str, Array]:
         """The corners, a row each, in every space. NaN stands for one that was clipped away."""
-        view, model = self.drawing.view, self.geometry.model
-        instance = int(plain(self.fragment.instance)[0])
-        rows = np.array([self.face]) if self.is_point else model.mesh.faces[self.face]
-        local = np.c_[model.mesh.vertices[rows], np.ones(len(rows))]
-        world = local @ model.transforms[instance].T
-        clip, screen = (
-            t[rows + instance * len(model.mesh.vertices)] for t in self.geometry.vertices
+        view, mesh, primitives = (
+            self.seen.render_pass.view,
+            self.model.mesh,
+            self.drawable.primitives,
         )
+        count = {"triangles": 3, "lines": 2, "points": 1}[mesh.kind]
+        local = np.c_[mesh.vertices[mesh.primitives[self.face, :count]], np.ones(count)]
+        world = local @ self.model.transforms[self.place[1]].T
+        clip = world @ view.world_to_clip.T
+        rows = primitives.corners[self.label - primitives.first_label, :count]
+        screen = primitives.vertices.screen[rows]
         is_gone = (screen[:, 3:] & MUST_CLIP) != 0
         return {
             "Model": local,
             "World": world,
             "View": world @ view.camera.view.T,
-            # The stages scale all four by 1 / far. Undo that, for the textbook's numbers.
-            "Clip": clip.astype(np.float64) * (view.far if view.camera.is_perspective else 1),
+            "Clip": clip,
             "NDC": np.where(is_gone, np.nan, clip[:, :3] / clip[:, 3:]),
             "Screen": np.where(is_gone, np.nan, screen[:, :2] / SUBPIXELS),
         }
 
-    def light(self) -> "Light":
-        f, lighting = self.fragment, self.drawing.environment.lighting
-        assert lighting is not None
-        albedo, dark = Vec(to_linear(f.color)), Vec((0.0, 0.0, 0.0))
-
-        def under(ambient: Vec, *sources: Source, color: Vec = albedo) -> Array:
-            return plain(reflected(f, color, Lighting(ambient, sources), f.is_shiny))
-
-        # A black surface reflects nothing but the highlight.
-        highlights = [under(dark, source, color=dark) for source in lighting.sources]
-        return Light(
-            terms=list(terms(f, lighting, f.is_shiny)),
-            ambient=under(lighting.ambient),
-            diffuse=[under(dark, s) - h for s, h in zip(lighting.sources, highlights, strict=True)],
-            highlights=highlights,
-            emission=plain(f.finish[8:11]),
-        )
+    def light_shares(self) -> list[LightShare]:
+        f, black, shares = self.fragment, Vec((0.0, 0.0, 0.0)), []
+        for light in f.lights:
+            diffuse = plain(blinn_phong(light, f.linear_color, None))
+            if f.gloss is None or light.is_fill:
+                shares.append(LightShare(light, diffuse, None, 0.0))
+            else:  # a black surface reflects nothing but the highlight
+                factor = plain(highlight(light, f.gloss))[0]
+                shine = plain(blinn_phong(light, black, f.gloss))
+                shares.append(LightShare(light, diffuse, shine, factor))
+        return shares
 
 
-@dataclass(frozen=True)
-class Light:
-    """What adds up to a fragment's linear colour. The lists have an entry for each light."""
-
-    terms: list[Term]
-    ambient: Array
-    diffuse: list[Array]
-    highlights: list[Array]
-    emission: Array
-
-    @property
-    def total(self) -> Array:
-        return np.asarray(sum([*self.diffuse, *self.highlights], self.ambient + self.emission))
-
-
-def contenders(drawing: Drawing, x: int, y: int) -> list[Contender]:
+def contenders(seen: Visibility, x: int, y: int) -> list[Contender]:
     """Every fragment at a pixel, nearest first."""
-    pixel = y * drawing.view.viewport.width + x
-    found = []
-    for (geometry, alpha_mode, batch), fragments, corners, is_solid in entrants(drawing, pixel):
-        is_clipped = batch.original_edges is not None
-        for key, label, own, solid in zip(
-            depth.key_of(fragments), fragments.label.tolist(), corners, is_solid, strict=True
+    viewport, claims = seen.render_pass.view.viewport, []
+    rule, pixel = DepthRule(viewport.is_perspective), y * viewport.width + x
+    for drawable, mode, found, *columns in candidates(seen, Tile(x, y, 1, 1)):
+        for key, label, *facts in zip(
+            rule.key_of(found), found.label.tolist(), *columns, strict=True
         ):
-            claim = Contender(drawing, geometry, alpha_mode, label, pixel, own, is_clipped, solid)
-            found.append((key, claim))
-    return [claim for _, claim in sorted(found, key=lambda entry: entry[0], reverse=True)]
+            claims.append((key, Contender(seen, drawable, mode, label, pixel, *facts)))
+    return [claim for _, claim in sorted(claims, key=lambda entry: entry[0], reverse=True)]

@@ -169,30 +169,30 @@ class Teaching:
             return self._half_finished(frame)
         self._walk, self._steps_done, pixels = None, 0, frame.color
         if view:
-            canvas = Canvas(frame.drawing)
-            self._legend, pixels = view.paint(canvas, frame.drawing.centre_keys), canvas.pixels
+            canvas = Canvas(frame.visibility)
+            self._legend, pixels = view.paint(canvas, frame.visibility.keys), canvas.pixels
         if not self._setting("outside"):
             return pixels
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", EmptyPictureWarning)
-            return outside.seen_from_outside(frame.drawing, pixels)
+            return outside.seen_from_outside(frame.visibility, pixels)
 
     def _half_finished(self, frame: Frame) -> Array:
-        drawing, view = frame.drawing, VIEWS.get(self._setting("stage"))
-        key = drawing.centre_keys.tobytes(), drawing.options.cull
+        seen, view = frame.visibility, VIEWS.get(self._setting("stage"))
+        key = seen.keys.tobytes(), seen.render_pass.cull
         if self._walk is None or key != self._walk_key:
-            self._walk, self._walk_key = Walk(drawing), key
+            self._walk, self._walk_key = Walk(seen), key
         self._steps_done = min(self._steps_done, len(self._walk))
-        canvas, keys = Canvas(drawing), self._walk.z_buffer(int(self._steps_done))
+        canvas, keys = Canvas(seen), self._walk.z_buffer(int(self._steps_done))
         if self._setting("stage") == "Overdraw":
             self._legend = paint_overdraw(canvas, self._walk.overdraw(int(self._steps_done)))
         elif view and view.is_per_pixel:
             self._legend = view.paint(canvas, keys)
         elif view:  # its stage is over before the fill begins
-            self._legend = [*view.paint(canvas, drawing.centre_keys), (BLUE, "filled so far")]
-            canvas.paint((keys != 0).astype(np.float32), BLUE, FILLED_TINT)
+            self._legend = [*view.paint(canvas, seen.keys), (BLUE, "filled so far")]
+            canvas.paint(keys != 0, BLUE, FILLED_TINT)
         else:
-            drawing.shade(canvas.colors, keys, drawing.batches, drawing.environment, False)
+            canvas.shade_as_drawn(keys)
         return canvas.pixels
 
     # What the page asks
@@ -231,7 +231,7 @@ class Teaching:
             int(np.clip(at * n, 0, n - 1)) for at, n in zip(self._inspected, sides, strict=True)
         )
         with np.errstate(all="ignore"):
-            return tables.findings(frame.drawing, frame.color, shown, x, y)
+            return tables.findings(frame.visibility, frame.color, shown, x, y)
 
     def seek(self, step: int) -> None:
         """Pause the slow motion after this many steps."""

@@ -1,25 +1,23 @@
 """A second camera that looks at the first: its frustum, and what the planes leave of the scene."""
 
 import itertools
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ...api.outputs import Visibility
 from ...api.rendering import render
+from ...core import arguments
 from ...core.arguments import Array
 from ...core.matrices import rotate, translate
-from ...pipeline.draw import Drawing
 from ...pipeline.fragment import Fragment
-from ...pipeline.geometry import Geometry
-from ...pipeline.setup import Triangles
-from ...pipeline.vertex import FRUSTUM, NEAR, Projection, outcode
+from ...pipeline.vertex import FRUSTUM, NEAR, outcode
 from ...pipeline.view import View, Viewport
 from ...vec import Vec, transform
 from ...world.camera import Camera
-from ...world.mesh import Mesh
+from ...world.lines import Lines
 from ...world.model import Model, bounds_of
-from .canvas import BLUE, CORAL, GREY, SLATE, WHITE, YELLOW, Canvas, relief, rgb
+from .canvas import BLUE, CORAL, GREY, SLATE, WHITE, YELLOW, relief, rgb
 from .views import Legend
 
 CAPTION = "The camera, seen from beside it. The small picture is what it sees."
@@ -44,7 +42,7 @@ _EYE_EDGES = [(8, corner) for corner in range(4)]
 def frustum_corners(view: View) -> Array:
     """(8, 3) in the world: those of the near plane, then those of the far one."""
     # Unprojecting z loses all precision when the near plane is fitted very close; rays don't.
-    depths = np.repeat([view.near, view.far], 4)
+    depths = np.repeat([view.viewport.near, view.viewport.far], 4)
     return np.stack(view.rays.point_at(Vec(_CUBE.T[:2]), depths) + view.rays.eye, axis=1)
 
 
@@ -53,7 +51,8 @@ def observer_of(view: View, bounds: Array) -> Camera:
 
     Its rays are parallel, as in a diagram.
     """
-    filled = replace(view, far=min(view.camera.depth_range(bounds)[1], view.far))
+    far = min(view.camera.depth_range(bounds)[1], view.viewport.far)
+    filled = view._replace(viewport=view.viewport._replace(far=far))
     aspect = view.viewport.width / view.viewport.height
     turned = _FROM_BESIDE @ view.camera.view
     points = np.vstack([frustum_corners(filled), view.camera.eye]) @ turned[:3, :3].T
@@ -68,7 +67,7 @@ def observer_of(view: View, bounds: Array) -> Camera:
 def _by_region(f: Fragment) -> Any:
     """Asks the vertex stage's own test which planes each point is outside of."""
     clip = transform(f.uniforms["world_to_clip"], f.position)
-    code = outcode(clip, Projection(Viewport(1, 1), is_perspective=True))
+    code = outcode(clip, Viewport(1, 1, True, 0.0, 1.0))
     left_out = np.where(code & NEAR != 0, rgb(CORAL), rgb(SLATE))
     is_seen = code & f.uniforms["planes"].astype(np.int32) == 0
     return np.where(is_seen, rgb(WHITE), left_out) * relief(f)
@@ -85,42 +84,36 @@ def _without_sky(models: list[Model], eye: Array) -> list[Model]:
     return [model for model in models if not is_sky(model)]
 
 
-def _lines(points: Array, edges: list[tuple[int, int]], view: View) -> list[Triangles]:
-    """Each edge as two triangles that show only their first side. One of them has an area."""
-    size = np.ptp(points, axis=0).max()
-    helpers = points.mean(axis=0) + size * view.camera.view[:2, :3]
-    faces = [(a, b, len(points) + helper) for a, b in edges for helper in (0, 1)]
-    _, batch = Geometry(Model(Mesh(np.vstack([points, helpers]), faces)), view).batches[0]
-    return [batch._replace(original_edges=np.ones(len(faces), np.int32))]
+def _frustum_lines(view: View, opacity: float) -> list[Lines]:
+    points = np.vstack([frustum_corners(view), view.camera.eye])
+    parts = [(_OTHER_EDGES, BLUE, 1.0), (_NEAR_EDGES, YELLOW, 2.0)]
+    parts += [(_EYE_EDGES, GREY, 1.0)] * view.camera.is_perspective
+    return [
+        Lines(points, edges, (*arguments.rgba("color", color)[:3], opacity), width)
+        for edges, color, width in parts
+    ]
 
 
-def seen_from_outside(drawing: Drawing, own_picture: Array) -> Array:
+def seen_from_outside(seen: Visibility, own_picture: Array) -> Array:
     """A picture of the same size as `own_picture`, with that in its corner."""
-    view, options = drawing.view, drawing.options
-    models = _without_sky(drawing.models, view.camera.eye)
+    render_pass, view = seen.render_pass, seen.render_pass.view
+    models = _without_sky(seen.models, view.camera.eye)
     observer = observer_of(view, bounds_of(models))
-    plain = [Model(m.mesh, m.transforms, colors=m.colors) for m in models]
-    planes = FRUSTUM if options.near_clip else FRUSTUM & ~NEAR
-    frame = render(
-        plain,
+    planes = FRUSTUM if view.viewport.near_clip else FRUSTUM & ~NEAR
+    in_sight = render(
+        [Model(m.mesh, m.transforms, colors=m.colors) for m in models] + _frustum_lines(view, 1),
         observer,
-        options.width,
-        options.height,
+        *view.viewport[:2],
         _by_region,
-        background=options.background,
-        textures=options.textures,
+        cull=False,
+        background=render_pass.background,
+        textures=render_pass.textures,
         uniforms={"world_to_clip": view.world_to_clip.ravel(), "planes": planes},
     )
-    canvas = Canvas(frame.drawing, frame.color)
-    points = np.vstack([frustum_corners(view), view.camera.eye])
-    parts = [(_OTHER_EDGES, BLUE), (_NEAR_EDGES, YELLOW)]
-    for edges, color in [(_EYE_EDGES, GREY)] * view.camera.is_perspective + parts:
-        batches = _lines(points, edges, frame.drawing.view)
-        canvas.paint(canvas.edges(batches), color, 0.35)
-        in_sight = canvas.edges(batches, frame.drawing.centre_keys)
-        canvas.paint(in_sight, color, is_bold=color == YELLOW)
-    _inset(canvas.pixels, own_picture)
-    return canvas.pixels
+    # Once more without the models, so that what they hide of the frustum shows faintly.
+    pixels = render(_frustum_lines(view, 0.25), observer, background=in_sight.color).color
+    _inset(pixels, own_picture)
+    return pixels
 
 
 def _inset(picture: Array, own: Array) -> None:

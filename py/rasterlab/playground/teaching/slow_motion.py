@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ...api.outputs import Visibility
 from ...core.arguments import Array
-from ...pipeline import depth, reference
-from ...pipeline.draw import Drawing
-from .contest import entrants
+from ...pipeline import reference
+from ...pipeline.depth import DepthRule
+from .fragments import candidates
 from .tables import hex_of, number
 
 SIZE = 40, 30
@@ -23,13 +24,13 @@ class Walk:
     covers the same pixels, so a jump to any step is quick. Triangles that cover none are left out.
     """
 
-    def __init__(self, drawing: Drawing) -> None:
-        self.size = drawing.view.viewport[:2]
-        self._has_depth_test = drawing.options.depth_test
+    def __init__(self, seen: Visibility) -> None:
+        viewport, self._has_depth_test = seen.render_pass.view.viewport, seen.render_pass.depth_test
+        self.size, rule = viewport[:2], DepthRule(viewport.is_perspective, self._has_depth_test)
         tables = [(np.zeros((0, 7)), np.zeros(0, np.int32), np.zeros(0, np.int64))]
-        for batch, found, corners, is_solid in entrants(drawing):
-            if batch[2].point_size is None:
-                keys = np.where(is_solid, depth.key_of(found, self._has_depth_test), 0)
+        for drawable, _, found, corners, _, is_solid in candidates(seen, seen.render_pass.whole):
+            if drawable.primitives.vertices.batch.mesh.kind == "triangles":
+                keys = np.where(is_solid, rule.key_of(found), 0)
                 tables.append((np.c_[found.label, corners.reshape(-1, 6)], found.pixel, keys))
         owners, self._pixels, self._keys = map(np.concatenate, zip(*tables, strict=True))
         triangles, self._triangle_of_fragment = np.unique(owners, axis=0, return_inverse=True)

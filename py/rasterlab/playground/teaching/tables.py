@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ...api.outputs import Visibility
 from ...core.arguments import Array
-from ...pipeline import shade
-from ...pipeline.color import to_srgb
-from ...pipeline.draw import Drawing
-from ...world.shader import run
+from ...core.color import linear_to_srgb
+from ...pipeline.fragment import lit, unlit
+from ...pipeline.resolve import packed, to_straight_srgb
+from ...pipeline.shade import color_of
 from .inspector import Contender, contenders, plain
 
 WINDOW = (15, 9)
@@ -55,21 +56,21 @@ def _row(label: str, values: Iterable[float], color: Iterable[float] | None = No
     return Row(label, [number(v) for v in values], None if color is None else hex_of(color))
 
 
-def findings(drawing: Drawing, rendered: Array, shown: Array, x: int, y: int) -> dict[str, Any]:
-    """`rendered` is the drawing's picture, and `shown` that or a stage view of it."""
+def findings(seen: Visibility, rendered: Array, shown: Array, x: int, y: int) -> dict[str, Any]:
+    """`rendered` is the frame's picture, and `shown` that or a stage view of it."""
     height, width = shown.shape[:2]
     across, down = min(WINDOW[0], width), min(WINDOW[1], height)
     left = min(max(x - across // 2, 0), width - across)
     top = min(max(y - down // 2, 0), height - down)
-    rivals = contenders(drawing, x, y)
+    rivals = contenders(seen, x, y)
     winner = next((rival for rival in rivals if rival.is_winner), None)
-    triangle = winner if winner and not winner.is_point else None
+    triangle = winner if winner and winner.is_triangle else None
     steps = triangle.steps(left, top, across, down) if triangle else []
     covered = {(left + step.x, top + step.y) for step in steps if step.is_covered}
     tables = [_contest(rivals)] if rivals else []
     if winner:
         tables += _tables_of(winner, x, y)
-    tables.append(_outcome(winner, rendered[y, x, :3]))
+    tables.append(_outcome(winner, rendered[y, x, :3], shown[y, x, :3]))
     return {
         "pixel": [x, y],
         "size": [width, height],
@@ -87,11 +88,11 @@ def findings(drawing: Drawing, rendered: Array, shown: Array, x: int, y: int) ->
 
 
 def _name(claim: Contender) -> str:
-    name = f"{'Point' if claim.is_point else 'Triangle'} {claim.face:,}"
-    if claim.geometry.instances:
-        name += f", copy {int(plain(claim.fragment.instance)[0]):,}"
-    geometries = claim.drawing.geometries
-    return name + (f" of mesh {geometries.index(claim.geometry)}" if len(geometries) > 1 else "")
+    name = f"{claim.model.mesh.kind[:-1].capitalize()} {claim.face:,}"
+    model, instance = claim.place
+    if len(claim.model.transforms) > 1:
+        name += f", copy {instance:,}"
+    return name + (f" of mesh {model}" if len(claim.seen.models) > 1 else "")
 
 
 def _summary(winner: Contender | None, count: int) -> str:
@@ -99,13 +100,13 @@ def _summary(winner: Contender | None, count: int) -> str:
         return "No surface covers this pixel's centre, so it shows the background or the ground."
     if count == 1:
         return f"{_name(winner)} was alone here."
-    why = "the nearest" if winner.drawing.options.depth_test else "the last drawn"
+    why = "the nearest" if winner.seen.render_pass.depth_test else "the last drawn"
     return f"{_name(winner)} won, as {why} of {count:,} fragments."
 
 
 def _contest(rivals: list[Contender]) -> Table:
     rows, is_hidden = [], False
-    has_depth_test = rivals[0].drawing.options.depth_test
+    has_depth_test = rivals[0].seen.render_pass.depth_test
     for claim in rivals[:MOST_CONTENDERS]:
         if not claim.is_solid:
             fate = "cut out"
@@ -117,7 +118,7 @@ def _contest(rivals: list[Contender]) -> Table:
             fate = "hidden" if is_hidden else "shows through"
         is_hidden = is_hidden or (claim.is_solid and claim.alpha_mode != "blend")
         f = claim.fragment
-        cells = ["back" if claim.label & 1 else "front", number(plain(f.depth)[0]), fate]
+        cells = ["front" if plain(f.is_front)[0] else "back", number(plain(f.depth)[0]), fate]
         rows.append(Row(_name(claim), cells, hex_of(plain(f.color)), claim.is_winner))
     note = f"The nearest {MOST_CONTENDERS}." if len(rivals) > MOST_CONTENDERS else ""
     return Table("Fragments", ("Side", "Depth", "Result"), rows, note)
@@ -125,10 +126,10 @@ def _contest(rivals: list[Contender]) -> Table:
 
 def _tables_of(winner: Contender, x: int, y: int) -> Iterator[Table]:
     yield _vertices(winner)
-    if not winner.is_point:
+    if winner.is_triangle:
         yield _weights(winner, x, y)
     yield _surface(winner)
-    if winner.drawing.fragment_shader(winner.geometry) is not shade.unlit:
+    if winner.drawable.shader is not unlit and winner.drawable.surface.paint.has("lit"):
         yield from _light(winner)
 
 
@@ -143,7 +144,7 @@ def _vertices(winner: Contender) -> Table:
 
 def _weights(winner: Contender, x: int, y: int) -> Table:
     (step,) = winner.steps(x, y, 1, 1)
-    is_corrected = winner.drawing.options.perspective_correct
+    is_corrected = winner.seen.render_pass.perspective_correct
     rows = [
         _row("Edge value", step.edges),
         _row("Weight on the screen", step.weights),
@@ -164,13 +165,13 @@ def _surface(winner: Contender) -> Table:
     rows = [_row("Position", plain(f.position))]
     if f.surface.face_normals is not None:
         rows.append(_row("Normal", plain(f.normal)))
-    if f.surface.paint.uvs is not None:
+    if f.surface.paint.uv_sets:
         rows.append(_row("u, v", plain(f.uv)))
     note = ""
-    if atlas := f.surface.paint.texture:
+    if (sampler := f.surface.paint.map("color")) and plain(f.material("is_textured"))[0]:
         texel = plain(f.texture())
         rows += [_row("Mip level", plain(f.mip_level)), _row("Texel", texel, texel)]
-        note = f"The texel is what the {atlas.filter} filter read at u, v."
+        note = f"The texel is what the {sampler.filter} filter read at u, v."
     rows.append(_row("Unlit colour", plain(f.color), plain(f.color)))
     if winner.alpha_mode != "opaque":
         rows.append(_row("Alpha", plain(f.alpha)))
@@ -178,36 +179,43 @@ def _surface(winner: Contender) -> Table:
 
 
 def _light(winner: Contender) -> Iterator[Table]:
-    light = winner.light()
-    factors, shares = [], [("Ambient", light.ambient)]
-    for index, term in enumerate(light.terms):
-        name = f"Light {index + 1}"
-        arriving = 1.0 if term.arriving is None else term.arriving
-        highlight = 0.0 if term.highlight is None else term.highlight
-        factors.append(_row(name, plain((arriving, term.diffuse, highlight))))
-        shares.append((f"{name}, diffuse", light.diffuse[index]))
-        if term.highlight is not None:
-            shares.append((f"{name}, highlight", light.highlights[index]))
-    if light.emission.any():
-        shares.append(("Emission", light.emission))
+    f = winner.fragment
+    factors, parts = [], [("Ambient", plain(f.linear_color * f.ambient))]
+    for index, share in enumerate(winner.light_shares(), 1):
+        light, name = share.light, f"Light {index}"
+        factors.append(_row(name, plain((light.share, light.cosine, share.highlight_factor))))
+        parts.append((f"{name}, diffuse", share.diffuse))
+        if share.highlight is not None:
+            parts.append((f"{name}, highlight", share.highlight))
+    if plain(f.emission).any():
+        parts.append(("Emission", plain(f.emission)))
     if factors:
         note = "The share that shadow and distance leave, Lambert's cosine, and Blinn's highlight."
         yield Table("Lights", ("Arriving", "n · l", "(n · h)ˢ"), factors, note)
-    rows = [_row(name, part, to_srgb(part)) for name, part in [*shares, ("Sum", light.total)]]
+    parts.append(("Sum", np.sum([part for _, part in parts], axis=0)))
+    rows = [_row(name, part, linear_to_srgb(part)) for name, part in parts]
     yield Table("Linear light", RGB_COLUMNS, rows)
 
 
-def _outcome(winner: Contender | None, in_frame: Array) -> Table:
-    rows, note = [], ""
+def _outcome(winner: Contender | None, in_frame: Array, on_canvas: Array) -> Table:
+    levels, notes = {}, []
     if winner:
-        function = winner.drawing.fragment_shader(winner.geometry)
-        if function not in (shade.lit, shade.unlit):
-            note = "A shader chose this colour. The light above is what it was offered as f.lit."
-        if winner.drawing.options.wireframe:
-            note += " Wireframe is on, so the frame may show a line or nothing instead."
+        function = winner.drawable.shader
+        if function not in (lit, unlit):
+            notes.append("A shader chose this colour. The light above is what it got as f.lit.")
+        linear, _ = color_of(winner.fragment, function, needs_alpha=False)
+        levels["Shaded"] = np.ravel(packed(to_straight_srgb(linear)))[:1].view(np.uint8)[:3]
         if winner.alpha_mode == "blend":
-            note += " The surface is transparent, so the frame mixes it with what is behind."
-        color = hex_of(np.resize(plain(run(function, winner.fragment, (1, 3, 4))), 3))
-        rows.append(Row("Shaded", [str(level) for level in bytes.fromhex(color[1:])], color))
-    rows.append(Row("In the frame", list(map(str, in_frame)), hex_of(in_frame / 255), True))
-    return Table("Final bytes", RGB_COLUMNS, rows, note.strip())
+            notes.append("It is see-through, so the frame mixes it with what is behind.")
+        elif (levels["Shaded"] != in_frame).any():
+            notes.append("Wireframe is on, so the frame shows a line or nothing instead.")
+    levels["In the frame"] = in_frame
+    if (on_canvas != in_frame).any():
+        levels["On the canvas"] = on_canvas
+        notes.append("A stage view is on, so the canvas shows that in place of the frame.")
+    last = list(levels)[-1]
+    rows = [
+        Row(name, list(map(str, rgb)), hex_of(rgb / 255), name == last)
+        for name, rgb in levels.items()
+    ]
+    return Table("Final bytes", RGB_COLUMNS, rows, " ".join(notes))

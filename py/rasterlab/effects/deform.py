@@ -8,14 +8,17 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import Index, each, fused, put, take_row
+from ..pipeline.normals import vertex_normals
+from ..pipeline.timings import timed
+from ..pipeline.uniforms import ShaderInputs, Uniforms
 from ..vec import Vec
 from ..world import shader
 from ..world.mesh import Mesh, derived_from
-from .normals import vertex_normals
-from .uniforms import Inputs, Uniforms
+from ..world.model import Model
+from ..world.shader import Shader, Shading
 
 
-class Vertex(Inputs):
+class Vertex(ShaderInputs):
     """V vertices in the mesh's own coordinates. Attributes are `Vec`s of arrays of length V."""
 
     def __init__(self, tables: tuple[Array, ...], row: Index, uniforms: Uniforms) -> None:
@@ -30,7 +33,20 @@ class Vertex(Inputs):
     uv = cached_property(lambda self: self._read(2))
 
 
-def deformed(mesh: Mesh, function: Callable[[Vertex], Any], uniforms: Uniforms) -> Mesh:
+def after_vertex_shaders(models: list[Model], shading: Shading, uniforms: Uniforms) -> list[Model]:
+    """`shading` is for the models that have none of their own, lines aside."""
+
+    def moved(model: Model) -> Model:
+        own = model.shading or (None if model.mesh.kind == "lines" else shading)
+        if isinstance(own, Shader) and own.vertex:
+            return model.with_mesh(_deformed(model.mesh, own.vertex, uniforms))
+        return model
+
+    return [moved(model) for model in models]
+
+
+@timed("vertex")
+def _deformed(mesh: Mesh, function: Callable[[Vertex], Any], uniforms: Uniforms) -> Mesh:
     positions = np.empty_like(mesh.vertices)
     with shader.faults_of(function):
         _move(

@@ -1,0 +1,154 @@
+"""What a frame can tell besides colour: the geometry at the centre of each pixel."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core import arguments
+from ..core.arguments import Array
+from ..fuser import fused, parallel, put, take, thread_count
+from ..pipeline.clip import Primitives
+from ..pipeline.depth import DepthRule
+from ..pipeline.fragment import Constants, Fragment, Surface
+from ..pipeline.layers import Translucent, keep_line_cores
+from ..pipeline.rasterize import LINE_BIAS, z_buffer
+from ..pipeline.render import depth_pass
+from ..pipeline.render_pass import RenderPass
+from ..pipeline.setup import Drawable, constants_of, set_up
+from ..pipeline.shade import fragments_of
+from ..pipeline.tiles import Tile, tiles_of
+from ..pipeline.view import View
+from ..vec import vec
+from ..world.model import Model
+
+
+class Visibility(NamedTuple):
+    """The stages' records for one sample at each pixel's centre. Glass counts as a surface."""
+
+    models: list[Model]
+    """After their vertex shaders."""
+    render_pass: RenderPass
+    scene: list[Drawable]
+    keys: Array
+
+
+def visibility_of(models: list[Model], render_pass: RenderPass) -> Visibility:
+    render_pass = render_pass._replace(samples=1)
+    scene, keys = depth_pass(render_pass, glass_cutoff=0.0)
+    parts = [part for each in scene for part in each.primitives.by_alpha_mode.values()]
+    if lines := [part for part in parts if part.stroke.is_line]:
+        whole, rule = render_pass.whole, DepthRule(render_pass.view.viewport.is_perspective)
+        occluders = z_buffer(scene, whole, rule._replace(slope_bias=LINE_BIAS), render_pass, 0.0)
+        line_keys = np.zeros_like(keys)
+        for part in lines:
+            keep_line_cores(line_keys, Translucent(part, occluders, rule), whole)
+        keys = np.where(line_keys != 0, line_keys, keys)
+    return Visibility(models, render_pass, scene, keys)
+
+
+def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Array:
+    """A `Fragment` attribute at every pixel, or `empty`. The name "object" counts instances."""
+    render_pass, whole = seen.render_pass, seen.render_pass.whole
+    image = np.full((whole.size, *np.shape(empty)), empty, dtype)
+    first_objects = np.cumsum(
+        [0, *(len(model.transforms) for model in seen.models)], dtype=np.int32
+    )
+    threads = thread_count(render_pass.threads)
+    for primitives, surface, _ in seen.scene:
+        batch = primitives.vertices.batch
+        objects = first_objects[list(batch.members)]
+        if len(objects) == 1:
+            objects = np.arange(*first_objects[batch.members[0] :][:2], dtype=np.int32)
+        if name in ("depth", "barycentric"):  # worth float64, for triangles larger than the view
+            surface = set_up(primitives, render_pass, np.float64).surface
+        elif name.endswith("normal"):
+            surface = with_normals(primitives, render_pass).surface
+            if surface.face_normals is None and surface.corner_normals is None:
+                continue
+
+        def write(band: Tile, surface: Surface = surface, objects: Array = objects) -> None:
+            rows, constants = whole.pixels_beside(band), constants_of(render_pass)
+            _write(image, seen.keys, rows, surface, constants, whole, name, objects)
+
+        parallel(write, tiles_of(primitives.box, 1, threads), threads)
+    return image.reshape(whole.height, whole.width, *np.shape(empty))
+
+
+def with_normals(primitives: Primitives, render_pass: RenderPass) -> Drawable:
+    """A batch set up with its normals, which unlit shading does without."""
+    vertices = primitives.vertices
+    if vertices.batch.shading == "unlit":
+        vertices = vertices._replace(batch=vertices.batch._replace(shading="smooth"))
+    return set_up(primitives._replace(vertices=vertices), render_pass)
+
+
+@fused
+def _write(
+    image: Array,
+    keys: Array,
+    rows: tuple[int, int],
+    surface: Surface,
+    constants: Constants,
+    tile: Tile,
+    name: str,
+    objects: Array,
+) -> None:
+    for _, label, pixel in fragments_of(surface, keys, rows):
+        fragment = Fragment(surface, constants, tile, label, pixel)
+        value = take(objects, fragment.instance) if name == "object" else getattr(fragment, name)
+        put(image, pixel, value)
+
+
+def positions_of(view: View, depth: Array) -> Array:
+    """(H, W, 3) float64 points in the world; 0 where `depth` is infinite."""
+    rows, columns = np.nonzero(np.isfinite(depth))
+    ndc = view.viewport.ndc_of(vec(columns + 0.5, rows + 0.5))
+    points = view.rays.point_at(ndc, depth[rows, columns].astype(np.float64)) + view.rays.eye
+    image = np.zeros((*depth.shape, 3))
+    image[rows, columns] = np.stack(tuple(points), axis=1)
+    return image
+
+
+def interpolated(
+    models: list[Model],
+    values: ArrayLike | Sequence[ArrayLike],
+    object_id: Array,
+    face_id: Array,
+    barycentrics: Array,
+) -> Array:
+    """What `Frame.interpolate` gives."""
+    tables = _value_tables(models, values)
+    first_rows = np.cumsum([0, *map(len, tables)])
+    first_faces = np.cumsum([0, *(len(model.mesh.primitives) for model in models)])
+    model_of_object = np.arange(len(models)).repeat([len(model.transforms) for model in models])
+    table = np.concatenate(tables)
+    faces = np.concatenate([model.mesh.primitives for model in models])
+
+    mask = object_id >= 0
+    model = model_of_object[object_id[mask]]
+    corners = faces[first_faces[model] + face_id[mask]] + first_rows[model, None]  # (N, 3)
+    image = np.zeros((*mask.shape, *table.shape[1:]), np.result_type(table, np.float32))
+    # Steps from the first corner keep values exact that are equal, or large and close together.
+    first = table[corners[:, 0]].astype(image.dtype)
+    steps = table[corners[:, 1:]] - first[:, None]
+    image[mask] = first + np.einsum("nc,nc...->n...", barycentrics[mask][:, 1:], steps)
+    return image
+
+
+def _value_tables(models: list[Model], values: Any) -> list[Array]:
+    is_listed = isinstance(values, list | tuple) and len(values) == len(models)
+    if len(models) == 1 and not (
+        is_listed and np.shape(values[0])[:1] == (len(models[0].mesh.vertices),)
+    ):
+        values = [values]
+    if len(values) != len(models):
+        raise ValueError(
+            f"values: wanted an array for each of {len(models)} meshes, got {len(values)}"
+        )
+    columns = np.shape(values[0])[1:2]
+    return [
+        arguments.numbers("values", given, (len(model.mesh.vertices), *columns))
+        for given, model in zip(values, models, strict=True)
+    ]

@@ -1,0 +1,38 @@
+"""The blend stage: lay each pixel's see-through fragments over its opaque colour, back to front.
+
+They are in order at every pixel, so this is right even where surfaces pass through each other.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.arguments import Array
+from ..core.color import over
+from ..fuser import Carry, each, fold, fused, only, take
+from ..vec import Vec
+from .shade import Colors, Shaded
+from .timings import timed
+
+
+@timed("blend")
+def blend(samples: list[Shaded]) -> list[Colors]:
+    """The finished colours of each sample position. They take the place of the opaque ones."""
+    for colors, layers, layer_colors in samples:
+        if layers and layer_colors and len(layers.order):
+            _lay_over(colors, layer_colors, layers.order, layers.counts, layers.ends)
+    return [sample.opaque for sample in samples]
+
+
+@fused
+def _lay_over(colors: Colors, layers: Colors, order: Array, counts: Array, ends: Array) -> None:
+    for pixel in each(counts):
+        for keep in only(take(counts, pixel) > 0):
+            here = keep(pixel)
+            last = take(ends, here) - 1
+
+            def add_nearer(carry: Carry, k: Any, behind: Vec, last: Any = last) -> Vec:
+                front = layers.at(take(order, carry(last) - k).astype(np.int32))
+                return Vec(over(Vec(front[: len(behind)]), front.a, behind))
+
+            colors.put(here, fold(0, take(counts, here), add_nearer, colors.at(here)))

@@ -1,0 +1,41 @@
+"""Blinn-Phong reflection (Blinn, 1977), in linear light."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..fuser import Carry, only_where
+from ..vec import Vec, dot
+from .fast_math import power
+from .lighting import Incoming
+
+_FAINTEST_HIGHLIGHT = 8
+"""Highlights under exp(-8) of their peak are left out."""
+
+
+class Gloss(NamedTuple):
+    """What a highlight depends on, besides the light."""
+
+    normal: Vec
+    view: Vec
+    specular: Vec
+    shininess: Any
+
+
+def blinn_phong(light: Incoming, albedo: Vec, gloss: Gloss | None) -> Vec:
+    """light * (albedo * n.l + specular * (n.h)^shininess)."""
+    reflected = albedo * light.cosine
+    if gloss is not None and not light.is_fill:
+        reflected = reflected + gloss.specular * highlight(light, gloss)
+    return Vec(light.color * reflected)
+
+
+def highlight(light: Incoming, gloss: Gloss) -> Any:
+    halfway = light.direction + gloss.view
+    cosine = dot(gloss.normal, halfway) / np.sqrt(dot(halfway, halfway))
+    is_near_peak = (gloss.shininess * (1 - cosine) < _FAINTEST_HIGHLIGHT) & (gloss.shininess > 0)
+
+    def peak(keep: Carry) -> tuple[Any]:
+        return (power(keep(cosine), keep(gloss.shininess)),)
+
+    return only_where(is_near_peak & (light.cosine > 0) & (cosine > 0), peak, (np.float32(0),))[0]

@@ -1,0 +1,190 @@
+"""What is painted on a mesh, laid out as tables that a fragment can look up."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from ..core.arguments import Array
+from ..core.color import srgb_to_linear
+from ..world.material import ALPHA_MODES, AlphaMode, Material
+from ..world.mesh import Mesh, derived_from
+from ..world.texture import Filter, Texture
+from .atlas import Encoding, Sampler, sampler_of
+from .batches import Batch
+from .normals import per_corner
+
+_WIDTHS = {
+    "color": 3,
+    "opacity": 1,
+    "specular": 3,
+    "shininess": 1,
+    "emission": 3,
+    "alpha_cutoff": 1,
+    "is_unlit": 1,
+    "is_textured": 1,
+    "normal_scale": 1,
+    "occlusion_strength": 1,
+}
+COLUMNS = {
+    name: slice(end - width, end)
+    for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
+}
+"""Where each attribute of a `Material` is in a row of `Paint.materials`. Colour is linear there."""
+
+_WHITE, _LEVEL = Texture([[[255, 255, 255]]]), Texture([[[128, 128, 255]]])
+_MAPS: dict[str, tuple[str, Encoding, Texture]] = {
+    "color": ("texture", "color", _WHITE),
+    "alpha": ("texture", "alpha", _WHITE),
+    "opacity": ("opacity_map", "data", _WHITE),
+    "normal": ("normal_map", "data", _LEVEL),
+    "emission": ("emission_map", "color", _WHITE),
+    "occlusion": ("occlusion_map", "data", _WHITE),
+}
+"""By what they give: the material's map, how it is read, and what stands in for a missing one."""
+
+
+class Paint(NamedTuple):
+    """None stands for what a mesh lacks, so that no time is spent on it."""
+
+    materials: Array
+    """(M, n) float32; see `COLUMNS`."""
+    material_ids: Array | None
+    colors: Array | None
+    """(T, 9) or (T, 12)."""
+    are_colors_linear: bool
+    uv_sets: tuple[Array, ...]
+    """(T, 6) each."""
+    features: str
+    """Words for what some material needs: `shiny`, `emissive`, `unlit`, `lit`."""
+    maps: tuple[tuple[str, Sampler], ...] = ()
+
+    def has(self, feature: str) -> bool:
+        return feature in self.features.split()
+
+    def map(self, name: str) -> Sampler | None:
+        return dict(self.maps).get(name)
+
+    @property
+    def has_normal_maps(self) -> bool:
+        return any(name.endswith("normal") for name, _ in self.maps)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each face is all one colour."""
+        return self.colors is None and not self.maps
+
+
+def paint_of(mesh: Mesh, filter: Filter, textures: bool) -> Paint:
+    """Without `textures`, the mesh keeps only its plain colours."""
+    known = _known_paints(mesh)
+    key = filter if textures and mesh.uvs is not None else None
+    if key not in known:
+        known[key] = _plain_paint(mesh)._replace(maps=_maps(mesh, key) if key else ())
+    return known[key]
+
+
+@derived_from("paint")
+def _known_paints(_: Mesh) -> dict[Filter | None, Paint]:
+    return {}
+
+
+def _plain_paint(mesh: Mesh) -> Paint:
+    materials, colors = mesh.materials, mesh.colors
+    if colors is not None and mesh.color_mixing == "linear":
+        colors = np.concatenate([srgb_to_linear(colors[..., :3]), colors[..., 3:]], axis=-1)
+    table = np.hstack(
+        [
+            np.array([getattr(m, name) for m in materials], np.float32).reshape(-1, width)
+            for name, width in _WIDTHS.items()
+        ]
+    )
+    table[:, COLUMNS["color"]] = srgb_to_linear(table[:, COLUMNS["color"]])
+    return Paint(
+        materials=table,
+        material_ids=mesh.material_ids if len(materials) > 1 else None,
+        colors=None if colors is None else per_corner(mesh, colors),
+        are_colors_linear=mesh.color_mixing == "linear",
+        uv_sets=_uv_sets(mesh),
+        features=" ".join(sorted({word for m in materials for word in _features(m)})),
+    )
+
+
+def _features(material: Material) -> list[str]:
+    if material.is_unlit:
+        return ["unlit"]
+    needs = {
+        "lit": True,
+        "shiny": max(material.specular) > 0 and material.shininess > 0,
+        "emissive": max(material.emission) > 0,
+    }
+    return [word for word, is_needed in needs.items() if is_needed]
+
+
+@derived_from("topology")
+def _uv_sets(mesh: Mesh) -> tuple[Array, ...]:
+    given = () if mesh.uvs is None else (mesh.uvs, *mesh.extra_uvs)
+    return tuple(per_corner(mesh, uvs) for uvs in given)
+
+
+def _maps(mesh: Mesh, filter: Filter) -> tuple[tuple[str, Sampler], ...]:
+    maps = []
+    for name, (slot, encoding, blank) in _MAPS.items():
+        textures: list[Texture | None] = [getattr(material, slot) for material in mesh.materials]
+        if name == "alpha":  # most images have none worth the memory
+            textures = [
+                t if t and m.alpha_mode != "opaque" and t.image[..., 3].min() < 255 else None
+                for t, m in zip(textures, mesh.materials, strict=True)
+            ]
+        if any(textures):
+            maps.append((name, sampler_of([t or blank for t in textures], encoding, filter)))
+    return tuple(maps)
+
+
+@derived_from("paint")
+def single_sided_faces(mesh: Mesh) -> bool | Array:
+    """One answer for all faces, or (T,) 1 for those whose material has no back."""
+    answers = [not material.is_double_sided for material in mesh.materials]
+    of_faces = _by_face(mesh, answers)
+    return bool(of_faces[0]) if len(of_faces) == 1 else np.asarray(of_faces)
+
+
+@derived_from("paint")
+def alpha_modes_of(mesh: Mesh) -> Sequence[int]:
+    """Each face's place in `ALPHA_MODES`, or just one for all."""
+    if mesh.kind == "lines":  # their edges are always soft
+        return [ALPHA_MODES.index("blend")]
+    is_faded = mesh.colors is not None and bool((mesh.colors[..., 3:] < 1).any())
+    modes = [_alpha_mode(material, is_faded, mesh.uvs is not None) for material in mesh.materials]
+    return _by_face(mesh, [ALPHA_MODES.index(mode) for mode in modes])
+
+
+def is_faded_by_tint(batch: Batch) -> Sequence[bool]:
+    """Whether each instance's tint lets what is behind show, or just one answer for all."""
+    if batch.tints is None or batch.tints.shape[1] < 4:
+        return [False]
+    is_faded: Any = batch.tints[:, 3] < 1
+    return is_faded[:1] if is_faded.all() or not is_faded.any() else is_faded  # type: ignore[no-any-return]
+
+
+def _by_face(mesh: Mesh, of_materials: Sequence[int]) -> Sequence[int]:
+    if mesh.material_ids is None or len(set(of_materials)) == 1:
+        return of_materials[:1]
+    return cast(Sequence[int], np.array(of_materials, np.int32)[mesh.material_ids])
+
+
+def _alpha_mode(material: Material, has_clear_vertices: bool, has_uvs: bool) -> AlphaMode:
+    if material.alpha_mode:
+        return material.alpha_mode
+    if material.opacity < 1 or has_clear_vertices:
+        return "blend"
+    mode: AlphaMode = "opaque"
+    for texture, channel in ((material.texture, 3), (material.opacity_map, 0)):
+        if texture and has_uvs and (alpha := texture.image[..., channel]).min() < 255:
+            # A cut-out is clear or solid nearly everywhere, with only a soft rim between.
+            clear = np.count_nonzero(alpha < 16)
+            if np.count_nonzero(alpha < 240) - clear > clear / 2:
+                return "blend"
+            mode = "mask"
+    return mode

@@ -1,0 +1,134 @@
+"""The rasterize stage: which primitives each sample of a tile sees.
+
+Depth is settled before any shading, so an opaque pixel is shaded once however many triangles cover
+it. `fill` and `lines` find the fragments, `depth` keeps the nearest opaque one, and `layers` lists
+the see-through ones in front of that.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arguments import Array
+from ..fuser import fused, scatter_max
+from .depth import DepthRule, keep_nearest
+from .fill import Covered, fill
+from .fragment import Constants, Fragment, Surface
+from .layers import Ink, Layers, Translucent, ink_of, layers_of
+from .projected import Projected
+from .render_pass import RenderPass
+from .setup import Drawable, constants_of
+from .tiles import SAMPLE_PATTERNS, Tile
+from .timings import timed
+
+LINE_BIAS = 1.5
+"""Pixels. Surfaces that hide lines are pushed back by this, so that they spare their own edges."""
+MOST_LAYER_FRAGMENTS = 1 << 22
+"""In one tile. That bounds memory: a tile with more is cut in two."""
+
+
+class Sample(NamedTuple):
+    """What is seen at one position in each pixel."""
+
+    keys: Array
+    """The z-buffer of the opaque surfaces."""
+    layers: Layers | None
+
+
+class Coverage(NamedTuple):
+    tile: Tile
+    samples: list[Sample]
+
+
+def rasterize(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> Iterator[Coverage]:
+    """The coverage of a tile: at once, or piece by piece where it is deep in glass."""
+    if coverage := _coverage_of(scene, tile, render_pass):
+        yield coverage
+    else:
+        for half in tile.halves():
+            yield from rasterize(scene, half, render_pass)
+
+
+@timed("rasterize")
+def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> Coverage | None:
+    rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test)
+    shown = [each for each in scene if each.primitives.vertices.batch.is_shown]
+    blended = [part for each in shown if (part := each.primitives.by_alpha_mode.get("blend"))]
+    most = MOST_LAYER_FRAGMENTS // render_pass.samples if tile.size > 1 else np.inf
+    samples = []
+    for position in SAMPLE_PATTERNS[render_pass.samples]:
+        here = Tile(*tile[:4], *position)
+        keys, layers = z_buffer(shown, here, rule, render_pass), None
+        if blended:
+            layers = layers_of(_sources(blended, scene, keys, here, render_pass), here, most)
+            if layers is None:
+                return None
+        samples.append(Sample(keys, layers))
+    return Coverage(tile, samples)
+
+
+def _sources(
+    blended: list[Projected],
+    scene: list[Drawable],
+    keys: Array,
+    tile: Tile,
+    render_pass: RenderPass,
+) -> list[Translucent | Ink]:
+    rule = DepthRule(render_pass.view.viewport.is_perspective)
+    occluders = keys
+    if any(part.stroke.is_line for part in blended):
+        occluders = z_buffer(scene, tile, rule._replace(slope_bias=LINE_BIAS), render_pass)
+    return [
+        ink_of(part, occluders, tile, rule)
+        if part.stroke.shape == "edge"
+        else Translucent(part, occluders if part.stroke.is_line else keys, rule)
+        for part in blended
+    ]
+
+
+def z_buffer(
+    scene: Sequence[Drawable],
+    tile: Tile,
+    rule: DepthRule,
+    render_pass: RenderPass,
+    glass_cutoff: float | None = None,
+) -> Array:
+    """The keys of the nearest triangles and points.
+
+    Blended ones count where their alpha is above `glass_cutoff`, if that is given.
+    """
+    keys = np.zeros(tile.size * render_pass.view.layer_count, np.int64)
+    for primitives, surface, _ in scene:
+        for mode, part in primitives.by_alpha_mode.items():
+            if mode == "opaque":
+                keep_nearest(keys, part, tile, rule)
+            elif mode == "mask" or (glass_cutoff is not None and not part.stroke.is_line):
+                cutoff = None if mode == "mask" else glass_cutoff
+                _keep_solid(keys, part, tile, rule, surface, constants_of(render_pass), cutoff)
+    return keys
+
+
+def is_solid(
+    found: Covered, surface: Surface, constants: Constants, tile: Tile, cutoff: float | None
+) -> Any:
+    """Whether alpha is above `cutoff` or, with None, at least the material's own cutoff."""
+    fragment = Fragment(surface, constants, tile, found.label, found.pixel)
+    if cutoff is None:
+        return fragment.alpha >= fragment.material("alpha_cutoff")
+    return fragment.alpha > cutoff
+
+
+@fused
+def _keep_solid(
+    keys: Array,
+    projected: Projected,
+    tile: Tile,
+    rule: DepthRule,
+    surface: Surface,
+    constants: Constants,
+    cutoff: float | None,
+) -> None:
+    for found in fill(projected, tile, rule.slope_bias):
+        is_there = is_solid(found, surface, constants, tile, cutoff)
+        scatter_max(keys, found.pixel, np.where(is_there, rule.key_of(found), 0))

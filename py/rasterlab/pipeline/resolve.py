@@ -1,0 +1,89 @@
+"""The resolve stage: average each pixel's samples, and encode the linear result as sRGB bytes."""
+
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+
+from ..core.arguments import RGBA, Array
+from ..fuser import Carry, each, fused, indices, only_where, put, runs, spread, take
+from ..vec import Vec
+from .depth import label_of
+from .fast_math import nearest_int, to_srgb
+from .shade import Colors, linear_background
+from .tiles import Tile, pixels_of
+from .timings import timed
+
+
+def blank_image(whole: Tile, drawn: Tile, background: RGBA) -> Array:
+    """(H, W) int32 pixels: the background around `drawn`, and nothing yet within it."""
+    image = np.empty((whole.height, whole.width), np.int32)
+    _clear_around(image.ravel(), whole, drawn, pixel_of(background))
+    return image
+
+
+@timed("resolve")
+def resolve(image: Array, samples: list[Colors], tile: Tile, background: RGBA) -> None:
+    """Write a tile's pixels into the image."""
+    pixels, width, keys = image.ravel(), image.shape[1], samples[0].keys
+    clear = linear_background(background), pixel_of(background)
+    if keys is None:
+        _encode(pixels, width, tuple(samples), tile, *clear)
+        return
+    count = len(samples[0].channels[0])
+    palette = np.empty(count, np.int32)
+    _encode(palette, count, (Colors(samples[0].channels),), Tile(0, 0, count, 1), *clear)
+    _look_up(pixels, width, keys, tile, palette)
+
+
+@fused
+def _encode(
+    image: Array, width: int, samples: tuple[Colors, ...], tile: Tile, clear: Vec, clear_pixel: int
+) -> None:
+    for pixel, place in pixels_of(tile, width):
+        first, *others = (colors.at(pixel) for colors in samples)
+        mean = Vec(sum(others, first) * (1 / len(samples))) if others else first
+        is_drawn = reduce(np.bitwise_or, np.not_equal(mean, clear))
+
+        def encode(keep: Carry, mean: Vec = mean) -> tuple[Any]:
+            return (packed(to_straight_srgb(keep(mean))),)
+
+        (encoded,) = only_where(is_drawn, encode, (np.int32(0) + clear_pixel,))
+        put(image, place, encoded)
+
+
+@fused
+def _look_up(image: Array, width: int, keys: Array, tile: Tile, palette: Array) -> None:
+    """Labels past the palette's end, as that of an empty pixel is, get its last entry."""
+    for pixel, place in pixels_of(tile, width):
+        label, per_pixel = runs(label_of(take(keys, pixel)))
+        put(image, place, per_pixel(take(palette, label)))
+
+
+@fused
+def _clear_around(image: Array, whole: Tile, drawn: Tile, color: int) -> None:
+    for row in each(drawn.height + 1):  # each gap runs from one row of `drawn` to the next
+        end = (indices(row) + drawn.top) * whole.width + drawn.left
+        first = np.where(indices(row) == 0, 0, end - whole.width + drawn.width)
+        for _, place in spread(first, np.where(indices(row) == drawn.height, whole.size, end)):
+            put(image, place, color)
+
+
+def to_straight_srgb(color: Vec) -> Vec:
+    """From linear light times alpha, as `Colors` has it, to sRGB and alpha."""
+    if len(color) == 3:
+        return Vec(to_srgb(color))
+    return Vec((*to_srgb(color.rgb / (color.a + 1e-30)), color.a))
+
+
+def packed(color: tuple[Any, ...]) -> Any:
+    """Red, green, blue and perhaps alpha in 0-1, as an int32 with red in the lowest byte."""
+    levels = [nearest_int(np.maximum(part, 0) * 255) & 255 for part in color]
+    red, green, blue, alpha = [*levels, np.int32(255)][:4]
+    return red | green << 8 | blue << 16 | alpha << 24
+
+
+@lru_cache(maxsize=16)
+def pixel_of(color: RGBA) -> int:
+    """`packed`, for one colour."""
+    return int(packed(tuple(np.array(color, np.float32))))

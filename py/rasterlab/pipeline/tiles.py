@@ -1,0 +1,118 @@
+"""The pixel grid: where its samples lie, and how it is cut into tiles to work on one at a time."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..fuser import each, indices, spread
+from ..vec import Vec, vec
+from .fast_math import nearest_int
+
+SUBPIXEL_BITS = 8
+SUBPIXELS = 1 << SUBPIXEL_BITS
+
+# fmt: off
+_PATTERNS_IN_SIXTEENTHS = {
+    1: [(0, 0)],
+    2: [(4, 4), (-4, -4)],
+    4: [(-2, -6), (6, -2), (-6, 2), (2, 6)],
+    8: [(1, -3), (-1, 3), (5, 1), (-3, -5), (-5, 5), (-7, -1), (3, 7), (7, -7)],
+}
+# fmt: on
+SAMPLE_PATTERNS = {
+    count: [((8 + x) * SUBPIXELS // 16, (8 + y) * SUBPIXELS // 16) for x, y in offsets]
+    for count, offsets in _PATTERNS_IN_SIXTEENTHS.items()
+}
+"""Direct3D's standard sample positions, in subpixels from a pixel's top left corner."""
+
+MOST_TILE_SAMPLES = 1 << 19
+"""A tile's buffers then stay in the processor's cache, however large the picture is."""
+FEWEST_THREAD_SAMPLES = 1 << 15
+"""Waking a thread for less would cost more than it saves."""
+
+
+class Tile(NamedTuple):
+    """A rectangle of the picture. Its pixels are numbered from 0, row by row."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    sample_x: int = SUBPIXELS // 2
+    sample_y: int = SUBPIXELS // 2
+    """Where in each pixel it is sampled."""
+
+    @property
+    def size(self) -> Any:
+        return self.width * self.height
+
+    @property
+    def right(self) -> Any:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> Any:
+        return self.top + self.height
+
+    def pixel_at(self, column: Any, row: Any) -> Any:
+        """The tile's number for a pixel of the picture."""
+        return (row - self.top) * self.width + (column - self.left)
+
+    def point_of(self, pixel: Any, dtype: Any = np.float32) -> Vec:
+        """Where each pixel is sampled, in pixels from the top left corner of the picture."""
+        row = nearest_int(pixel * (1 / self.width) + (0.5 / self.width - 0.5))
+        x, y = vec(pixel - row * self.width, row).astype(dtype)
+        first_x, first_y = self.sample_x / SUBPIXELS, self.sample_y / SUBPIXELS
+        return vec(x + (self.left + first_x), y + (self.top + first_y))
+
+    def pixels_beside(self, other: "Tile") -> tuple[int, int]:
+        """The range of this tile's pixels in the rows that it shares with another."""
+        top, bottom = max(self.top, other.top), min(self.bottom, other.bottom)
+        return (top - self.top) * self.width, max(bottom - self.top, 0) * self.width
+
+    def bands(self, count: int) -> list["Tile"]:
+        """This tile cut across into `count`, or into single rows if it has fewer."""
+        count = min(count, self.height)
+        tops = [self.top + self.height * n // count for n in range(count + 1)] if count else []
+        return [Tile(self.left, top, self.width, bottom - top) for top, bottom in pairwise(tops)]
+
+    def halves(self) -> list["Tile"]:
+        if self.height > 1:
+            return self.bands(2)
+        half = self.width // 2
+        return [self._replace(width=half), Tile(self.left + half, self.top, self.width - half, 1)]
+
+
+def tile_around(tiles: Sequence[Tile]) -> Tile:
+    """The smallest tile that holds them all."""
+    if len(tiles) <= 1:
+        return tiles[0] if tiles else Tile(0, 0, 0, 0)
+    left, top = min(tile.left for tile in tiles), min(tile.top for tile in tiles)
+    right, bottom = max(tile.right for tile in tiles), max(tile.bottom for tile in tiles)
+    return Tile(left, top, right - left, bottom - top)
+
+
+def tiles_of(region: Tile, samples: int, threads: int) -> list[Tile]:
+    """Bands that are small enough for the cache, and as many for each thread."""
+    work = region.size * samples
+    threads = max(min(threads, work // FEWEST_THREAD_SAMPLES), 1)
+    return region.bands(-(-work // (MOST_TILE_SAMPLES * threads)) * threads)
+
+
+def pixels_of(tile: Tile, width: int) -> Iterator[tuple[Any, Any]]:
+    """Loop over each pixel's number in a tile, and in a picture of this width."""
+    for row in each(tile.height):
+        first = indices(row) * tile.width
+        shift = (indices(row) + tile.top) * width + tile.left - first
+        for of_row, pixel in spread(first, first + tile.width):
+            yield pixel, pixel + of_row(shift)
+
+
+def first_sample(subpixels: Any, low: Any, high: Any) -> Any:
+    """The first row or column whose samples are at or past a coordinate, from `low` to `high`.
+
+    The coordinate counts from the samples of row or column 0.
+    """
+    return np.minimum(np.maximum((subpixels + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, low), high)
