@@ -43,6 +43,23 @@ def test_textures_decode(kind):
     assert_array_equal(decode_image(saved(Image.fromarray(RGBA), kind)), RGBA)
 
 
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [
+        *((mode, {"format": kind}) for mode in ("RGB", "L") for kind in ("png", "jpeg", "webp")),
+        ("RGBA", {"format": "webp"}),
+        ("CMYK", {"format": "jpeg"}),
+        ("P", {"format": "png", "transparency": 0}),
+        ("RGB", {"format": "png", "transparency": tuple(RGBA[0, 0, :3].tolist())}),
+    ],
+)
+def test_decoding_in_place_or_in_bands_is_the_same_as_converting(monkeypatch, mode, options):
+    monkeypatch.setattr("rasterlab.formats.images._BAND_PIXELS", 14)
+    file = io.BytesIO()
+    Image.fromarray(RGBA).convert(mode).save(file, **options)
+    assert_array_equal(decode_image(file.getvalue()), Image.open(file).convert("RGBA"))
+
+
 def test_sixteen_bit_grey_is_scaled():
     grey = Image.fromarray(np.uint16([[0x4000]]))
     assert decode_image(saved(grey, "png")).tolist() == [[[64, 64, 64, 255]]]

@@ -76,15 +76,34 @@ def check_texture_size(width: int, height: int) -> None:
 def _decode_with_pillow(data: bytes) -> Array:
     with _opened(data) as image:
         pixels = np.empty((image.height, image.width, 4), np.uint8)
-        white = _white_of_wide(image)
-        # In bands, since converting it whole would make two more copies.
-        rows = _BAND_PIXELS // image.width
-        for top in range(0, image.height, rows):
-            band = image.crop((0, top, image.width, min(top + rows, image.height)))
-            levels = (np.asarray(band) / white).clip(0, 1) if white else band
-            pixels[top : top + rows] = Texture(levels).image
+        if not _decoded_into(pixels, image):
+            _convert_into(pixels, image)
     pixels.flags.writeable = False
     return pixels
+
+
+def _decoded_into(pixels: Array, image: Any) -> bool:
+    """Have Pillow decode a plain colour image straight into `pixels`, which halves the memory."""
+    from PIL import Image
+
+    is_plain = image.mode in ("RGB", "RGBA") and "transparency" not in image.info
+    if not (is_plain and image.format in ("PNG", "JPEG", "WEBP")):
+        return False
+    # Pillow keeps RGB in four bytes too. It is free to replace this storage with its own.
+    image.im = storage = Image.frombuffer("RGBA", image.size, pixels, "raw", "RGBA", 0, 1).im
+    image.load()
+    if image.mode == "RGB":
+        pixels[..., 3] = 255
+    return image.im is storage
+
+
+def _convert_into(pixels: Array, image: Any) -> None:
+    """In bands, since converting it whole would make two more copies."""
+    white, rows = _white_of_wide(image), _BAND_PIXELS // image.width
+    for top in range(0, image.height, rows):
+        band = image.crop((0, top, image.width, min(top + rows, image.height)))
+        levels = (np.asarray(band) / white).clip(0, 1) if white else band
+        pixels[top : top + rows] = Texture(levels).image
 
 
 def _white_of_wide(image: Any) -> int | None:
