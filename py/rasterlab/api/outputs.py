@@ -11,7 +11,8 @@ from ..core.arguments import Array
 from ..fuser import fused, parallel, put, take, thread_count
 from ..pipeline.clip import Primitives
 from ..pipeline.depth import DepthRule
-from ..pipeline.fragment import Constants, Fragment, Surface
+from ..pipeline.fragment import Constants, Fragment
+from ..pipeline.interpolation import Surface
 from ..pipeline.layers import Translucent, keep_line_cores
 from ..pipeline.rasterize import LINE_BIAS, z_buffer
 from ..pipeline.render import depth_pass

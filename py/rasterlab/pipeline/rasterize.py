@@ -14,7 +14,8 @@ from ..core.arguments import Array
 from ..fuser import fused, scatter_max
 from .depth import DepthRule, keep_nearest
 from .fill import Covered, fill
-from .fragment import Constants, Fragment, Surface
+from .fragment import Constants, Fragment
+from .interpolation import Surface
 from .layers import Ink, Layers, Translucent, ink_of, layers_of
 from .projected import Projected
 from .render_pass import RenderPass

@@ -10,7 +10,8 @@ from ..fuser import each, fused, put, take_row
 from ..vec import Vec, cross, vec
 from ..world.shader import Shader
 from .clip import Primitives
-from .fragment import Constants, Fragment, Surface, lit, unlit
+from .fragment import Constants, Fragment, lit, unlit
+from .interpolation import Surface
 from .normals import corner_normals, face_normals, point_normals
 from .paint import paint_of
 from .render_pass import RenderPass

@@ -13,7 +13,8 @@ from ..fuser import each, fetch_add, fused, indices, only, put, take
 from ..vec import Vec
 from ..world import shader
 from .depth import NO_LABEL, label_of
-from .fragment import Constants, Fragment, Surface, lit, unlit, within_unit
+from .fragment import Constants, Fragment, lit, unlit
+from .interpolation import Surface, within_unit
 from .layers import Layers
 from .rasterize import Coverage
 from .render_pass import RenderPass

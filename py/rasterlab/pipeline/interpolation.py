@@ -1,0 +1,236 @@
+"""Perspective-correct interpolation: from a pixel and a label to the point that is seen there."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arguments import Array
+from ..fuser import Carry, length, runs, take, take_row
+from ..vec import Vec, dot, normalize, transform, vec
+from .paint import Paint
+from .tiles import Tile
+from .view import Rays, Viewport
+
+
+class Surface(NamedTuple):
+    """The tables of a batch whose S primitives may be seen."""
+
+    first_label: int
+    origins: Array
+    """(S, 2) from the clip stage."""
+    planes: Array
+    """(S, 12): `transform`s from NDC to the second and third corners' weights and to the sum of all
+    three, which they must be divided by; then the corners' depths."""
+    vertices: Array
+    primitives: Array
+    paint: Paint
+    tints: Array | None
+    orientations: Array | None
+    first_primitives: Array | None
+    """Where each instance begins, if several meshes were joined."""
+    face_normals: Array | None
+    corner_normals: Array | None
+    tangents: Array | None
+
+    @property
+    def labels(self) -> tuple[Any, Any]:
+        """The range of its primitives' labels."""
+        return self.first_label, self.first_label + length(self.origins)
+
+
+class SurfacePoint:
+    """N points of one batch. Attributes are arrays of length N, or `Vec`s of them, in the world.
+
+    Each is worked out when first read. With `pixel` None it stands for whole triangles, and only
+    what is constant across one can be read.
+    """
+
+    def __init__(
+        self, surface: Surface, viewport: Viewport, rays: Rays, tile: Tile, label: Any, pixel: Any
+    ) -> None:
+        self.surface, self.viewport, self.rays = surface, viewport, rays
+        self.tile, self.pixel = tile, pixel
+        # Neighbouring pixels mostly share a triangle, so its tables are read once per run of them.
+        self._per_pixel: Carry = lambda value: value
+        if pixel is not None:
+            label, self._per_pixel = runs(label)
+        self._row = label - surface.first_label
+        self._primitive, placing = take_row(surface.origins, self._row)
+        self._instance, self._side = placing >> 1, 1 - 2 * (placing & 1).astype(np.float32)
+
+    # Which triangle, and where on the screen
+
+    @cached_property
+    def face(self) -> Any:
+        """The row of `mesh.faces`."""
+        firsts = self.surface.first_primitives
+        return self._per_pixel(
+            self._primitive - (0 if firsts is None else take(firsts, self._instance))
+        )
+
+    @cached_property
+    def instance(self) -> Any:
+        """Which of the batch's instances."""
+        return self._per_pixel(self._instance)
+
+    @cached_property
+    def is_front(self) -> Any:
+        return self._per_pixel(self._side) > 0
+
+    @cached_property
+    def screen(self) -> Vec:
+        """Pixels from the top left corner of the picture."""
+        return self.tile.point_of(self.pixel, self.surface.planes.dtype.type)
+
+    x = property(lambda self: self.screen.x)
+    y = property(lambda self: self.screen.y)
+
+    @property
+    def resolution(self) -> Vec:
+        """The picture's width and height."""
+        return Vec(self.viewport[:2])
+
+    @cached_property
+    def ndc(self) -> Vec:
+        return self.viewport.ndc_of(self.screen)
+
+    # Where in the triangle
+
+    @cached_property
+    def _plane_row(self) -> tuple[Any, ...]:
+        return take_row(self.surface.planes, self._row)
+
+    @cached_property
+    def _planes(self) -> tuple[Any, ...]:
+        return self._per_pixel(self._plane_row[:9])
+
+    @cached_property
+    def _undivided(self) -> tuple[Any, Any, Any]:
+        """The second and third weights, and what to multiply them by."""
+        second, third, total = transform(self._planes, self.ndc)
+        return second, third, 1 / total
+
+    @cached_property
+    def barycentric(self) -> Vec:
+        """The three corners' weights. They sum to 1."""
+        second, third, scale = self._undivided
+        # Snapping and anti-aliasing let a pixel's centre lie outside the triangle: move it back in.
+        second = within_unit(second * scale)
+        third, most = np.where(third * scale > 0, third * scale, 0), 1 - second
+        third = np.where(third < most, third, most)
+        return vec(most - third, second, third)
+
+    def interpolated(self, table: Array) -> Vec:
+        """The value here of something that `table` has (T, 3n) for the corners of each face."""
+        return self._between(*self._steps(take_row(table, self._primitive)))
+
+    def from_vertices(self, table: Array) -> Vec:
+        """The value here of something that `table` has (V, n) for each vertex."""
+        corners = take_row(self.surface.primitives, self._primitive)
+        row = Vec(part for vertex in corners for part in take_row(table, vertex))
+        return self._between(*self._steps(row.astype(self.surface.planes.dtype)))
+
+    def _steps(self, row: tuple[Any, ...]) -> tuple[Vec, Vec, Vec]:
+        """From a row of corner values: the first, and the steps to the second and third."""
+        size = len(row) // 3
+        a, b, c = (Vec(row[k * size : (k + 1) * size]) for k in range(3))
+        return self._per_pixel((a, b - a, c - a))
+
+    def _between(self, first: Vec, to_second: Vec, to_third: Vec) -> Vec:
+        return Vec(first + to_second * self.barycentric.y + to_third * self.barycentric.z)
+
+    # Geometry
+
+    @cached_property
+    def depth(self) -> Any:
+        """The distance along the view axis, in scene units."""
+        return self._between(*self._steps(self._plane_row[9:])).x
+
+    @cached_property
+    def from_eye(self) -> Vec:
+        """The position relative to the camera, which stays precise far from the origin."""
+        return self.rays.point_at(self.ndc, self.depth)
+
+    @cached_property
+    def position(self) -> Vec:
+        return Vec(self.from_eye + self.rays.eye)
+
+    @cached_property
+    def local(self) -> Vec:
+        """The position in the mesh's own coordinates."""
+        return self.from_vertices(self.surface.vertices)
+
+    @cached_property
+    def view(self) -> Vec:
+        """The unit direction towards the camera."""
+        rays = self.rays
+        if rays.is_perspective:
+            return normalize(transform(tuple(-term for term in rays.across), self.ndc))
+        return Vec(-rays.forward * np.float32(1))
+
+    @cached_property
+    def face_normal(self) -> Vec:
+        """The triangle's unit normal, on the side that is seen. Points and lines face the eye."""
+        if self.surface.face_normals is None:
+            return Vec(-self.rays.forward * np.float32(1))
+        normal = Vec(take_row(self.surface.face_normals, self._primitive)[:3]) * self._side
+        if self.surface.orientations is not None:
+            normal = normalize(self._turned(normal, lambda matrix: matrix))
+        return Vec(self._per_pixel(normal))
+
+    @cached_property
+    def geometric_normal(self) -> Vec:
+        """`normal`, but for any normal map."""
+        if self.surface.corner_normals is None:
+            return self.face_normal
+        return self._in_world(self._own_normal)
+
+    @cached_property
+    def _own_normal(self) -> Vec:
+        assert self.surface.corner_normals is not None
+        return self.interpolated(self.surface.corner_normals)
+
+    def _in_world(self, normal: Vec) -> Vec:
+        if self.surface.orientations is not None:
+            normal = self._turned(normal, self._per_pixel)
+        side = 1 if self.surface.face_normals is None else self._per_pixel(self._side)
+        return Vec(normal * (side / np.sqrt(dot(normal, normal) + 1e-36)))
+
+    def _turned(self, normal: Vec, carry: Any) -> Vec:
+        columns = carry(take_row(self.surface.orientations, self._instance)[:9])
+        return Vec(dot(columns[axis::3], normal) for axis in range(3))
+
+    # Texture coordinates
+
+    @cached_property
+    def _uv_corners(self) -> list[tuple[Vec, Vec, Vec]]:
+        return [self._steps(take_row(uvs, self._primitive)) for uvs in self.surface.paint.uv_sets]
+
+    @cached_property
+    def _uvs(self) -> list[Vec]:
+        return [self._between(*corners) for corners in self._uv_corners]
+
+    @cached_property
+    def uv(self) -> Vec:
+        """Texture coordinates; zero on a mesh that has none."""
+        return self._uvs[0] if self._uvs else vec(0 * self.x, 0 * self.x)
+
+    @cached_property
+    def _uv_slopes(self) -> list[Vec]:
+        """How each set's u and v change over one pixel across, then down (the quotient rule)."""
+        planes, weights, scale = self._planes, self.barycentric, self._undivided[2]
+        rates = []
+        for axis, side in enumerate(self.resolution):
+            second, third, total = planes[axis::3]
+            per_pixel = scale * (2 / side)
+            rates.append(vec(second - weights.y * total, third - weights.z * total) * per_pixel)
+        return [
+            Vec(part for rate in rates for part in to_second * rate.x + to_third * rate.y)
+            for _, to_second, to_third in self._uv_corners
+        ]
+
+
+def within_unit(x: Any) -> Any:
+    """`x` clipped to 0-1, with 0 for NaN."""
+    return np.where(x > 0, np.minimum(x, 1), 0)
