@@ -169,6 +169,8 @@ class Settings:
         options = {"background": BACKGROUND, **scene.render_options()}
         for name in self.chosen.keys() & {"cull", "shadows", "ground", "background"}:
             options[name] = self[name]
+        if self.chosen.get("ground"):
+            options["ground"] = scene.ground()
         if "shading" in self.chosen:
             options |= SHADINGS[self["shading"]]
         if "filter" in self.chosen:

@@ -235,6 +235,10 @@ class SolidScene(Scene):
         """The camera to draw with, given the one that the user steers."""
         return orbiting
 
+    def ground(self) -> bool | list[list[float]]:
+        """`render`'s `ground` when it is on: a box, if the floor is not to follow the models."""
+        return True
+
     def render_options(self) -> dict[str, Any]:
         """Arguments for `render`, such as lights. The user's settings go on top."""
         return {}

@@ -26,6 +26,8 @@ class Exhibit:
             content = SceneGraph([SceneNode(mesh=mesh) for mesh in content])
         self.scene = content
         self.animations = _by_label(content.animations)
+        materials = (material for model in content for material in model.mesh.materials)
+        self.is_single_sided = not any(material.is_double_sided for material in materials)
         self._extents: dict[str, Extent] = {}
 
     def duration(self, label: str) -> float:

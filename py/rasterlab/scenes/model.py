@@ -136,11 +136,21 @@ class Viewer(Showpiece):
     def models(self) -> list[Model]:
         return moved_models(self._pose_now(), self._placement())
 
+    def ground(self) -> bool | list[list[float]]:
+        """Under the whole of an animation, so that the floor doesn't rise with a jump."""
+        if not self._duration:
+            return True
+        low, high = self._exhibit.extent(self._animation).bounds
+        reach = np.abs(self._placement()[:3, :3]) @ (high - low) / 2
+        return [(-reach).tolist(), reach.tolist()]
+
     def render_options(self) -> dict[str, Any]:
+        # The materials would be culled anyway, but this way the page's switch says so.
+        options: dict[str, Any] = {"cull": True} if self._exhibit.is_single_sided else {}
         if lights := self._pose_now().lights:
-            # As their author saw them. Shadows from many lamps would also be slow.
-            return {"lights": moved_lights(lights, self._placement())}
-        return {"shadows": True, "ground": True}
+            # With no shadows, as other viewers show them. Those of many lamps would be slow.
+            return options | {"lights": moved_lights(lights, self._placement())}
+        return options | {"shadows": True, "ground": self.ground()}
 
     @property
     def _exhibit(self) -> Exhibit:

@@ -50,6 +50,33 @@ def test_the_whole_motion_fills_the_unit_sphere_even_if_its_end_is_brief():
     assert bounds[1, 0] > 0.95
 
 
+@pytest.mark.parametrize("is_chosen", [False, True])
+def test_the_floor_stays_under_the_whole_motion(is_chosen):
+    session = showing(traveller("dash"))
+    session.set("up", "+X")
+    if is_chosen:
+        session.choose("ground", True)
+    floors = []
+    for seconds in (0, 1.03):
+        session.set("time", seconds)
+        session.tick(0, SCREEN)
+        floors.append((session.job.options["ground"][0][1], session.job.models[0].bounds[0, 1]))
+    (low_floor, low_cube), (high_floor, high_cube) = floors
+    assert low_floor == high_floor == pytest.approx(low_cube)
+    assert high_cube > 0.8
+
+
+@pytest.mark.parametrize("is_double_sided", [False, True])
+def test_a_back_is_culled_as_its_material_says_until_the_user_chooses(is_double_sided):
+    material = rl.Material(is_double_sided=is_double_sided)
+    session = showing([rl.Mesh(np.eye(3), [(0, 2, 1)], materials=material)])
+    is_culled = session.report()["settings"]["cull"]
+    assert session.frame.mask.any() == is_double_sided == (not is_culled)
+    session.choose("cull", not is_culled)
+    session.tick(0, SCREEN)
+    assert session.frame.mask.any() == is_culled
+
+
 def test_every_animation_can_be_chosen_whatever_it_is_called():
     session = showing(traveller("", "run", "run", "None"))
     choices = session.stage.control("animation").choices
