@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageSequence
 
 from cli_samples import pixels, run, write_box
+from rasterlab.cli import batch, inputs
 from rasterlab.cli.collecting import output_names
 
 SMALL = "--width 48 --height 48"
@@ -143,3 +145,16 @@ def test_info(capsys):
     ]
     assert run("info box.obj") == 0
     assert "bounds      -1 -0.5 -0.25 to 1 0.5 0.25\n" in capsys.readouterr().out
+
+
+def test_workers_share_the_cores(monkeypatch):
+    def note_threads(model, place, options, drafts):
+        drafts.write(place, str(options.threads).encode())
+
+    monkeypatch.setattr(batch, "thread_count", lambda: 12)
+    monkeypatch.setattr(batch, "map_in_workers", lambda work, tasks, _: (work(t) for t in tasks))
+    for jobs, models, threads in [(3, "abcd", "4"), (None, "ab", "6"), (24, "abcd", "3")]:
+        options = Namespace(output="out", jobs=jobs, threads=None)
+        with inputs.recording():
+            batch.draw_all(note_threads, {name: f"out/{name}" for name in models}, options)
+        assert Path("out/a").read_text() == threads

@@ -100,3 +100,23 @@ def test_info_lists_parts_cameras_lights_and_animations(capsys):
     assert facts["animations"] == [{"name": name, "duration": 2} for name in ("near", "slide")]
     assert run("info m.glb") == 0
     assert "animation 1 slide: 2 s\n" in capsys.readouterr().out
+
+
+def middle_color(options):
+    assert run(f"render m.glb -o out.png --camera 0 {SMALL} {options}") == 0
+    return pixels("out.png")[20, 20, :3].astype(int)
+
+
+def test_a_files_own_lights_shine_unless_others_are_chosen():
+    own, default, none = map(middle_color, ("", "--lights default", "--lights none"))
+    assert own[0] > none[0] + 20
+    assert own[0] > own[1] + 20  # its lamp is red
+    assert np.ptp(default) < 20
+
+
+def test_a_single_sided_material_is_culled_by_default():
+    def covered(options):
+        assert run(f"render m.glb --azimuth 180 --mask m.npy {SMALL} {options}") == 0
+        return np.load("m.npy").sum()
+
+    assert (covered(""), covered("--no-cull") > 100) == (0, True)

@@ -178,3 +178,10 @@ def test_ctrl_c_while_numpy_is_imported_is_clean():
     )
     for command in (COMMAND, Path(sys.executable).with_name("rasterlab")):
         assert in_shell(f"PYTHONPATH=. {command} scenes") == (130, "rasterlab: interrupted\n")
+
+
+def test_a_map_that_is_not_drawn_is_kept_too(capsys):
+    write_textured("m", "gloss.png")
+    Path("m.mtl").write_text("newmtl skin\ndisp gloss.png\n")
+    assert run(f"render m.obj -o gloss.png {SMALL}") == 2
+    assert "is also an input" in capsys.readouterr().err

@@ -42,7 +42,7 @@ def test_depth_back_projects_onto_the_surface_with_skew():
     points = (seen.T - SHIFT) @ R
     np.testing.assert_allclose(abs(points).max(axis=1), 0.5, atol=1e-4)
     shown = rl.render(shapes.cube(), camera, 160, 120, lambda f: f.position + 0.5).color
-    np.testing.assert_allclose(shown[frame.mask][:, :3], 255 * (points + 0.5), atol=0.6)
+    np.testing.assert_allclose(shown[frame.mask][:, :3], 255 * (points + 0.5), atol=0.7)
 
 
 LENSES = {

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ..formats.drafts import Drafts, sweep
+from ..fuser import thread_count
 from . import inputs
 from .messages import describe, say, with_progress
 from .options import declare_folders, declare_time
 from .outputs import describe_clash
 from .parsing import whole
-from .workers import core_count, map_in_workers
+from .workers import map_in_workers
 
 Draw = Callable[[str, str, Namespace, Drafts], None]
 """Given a model, the place for its output and the options, it writes the files as drafts."""
@@ -44,8 +45,9 @@ def draw_all(draw: Draw, places: dict[str, str], options: Namespace) -> int:
     are replaced only at the end.
     """
     os.makedirs(options.output, exist_ok=True)
-    jobs = min(options.jobs or min(core_count(), 8), len(places))
-    options.threads = options.threads or max(core_count() // jobs, 1)
+    cores = thread_count()
+    jobs = min(options.jobs or min(cores, 8), len(places))
+    options.threads = options.threads or max(cores // jobs, 1)
     owner = os.urandom(4).hex()
     attempt, tasks = partial(_attempt, draw, options, owner), list(places.items())
     outcomes = map_in_workers(attempt, tasks, jobs) if tasks[1:] else (attempt(t) for t in tasks)

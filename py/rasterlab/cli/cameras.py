@@ -2,7 +2,7 @@
 
 import math
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,6 @@ from ..core.arguments import Array
 from ..scenes.base import SolidScene, Viewpoint
 from ..world.camera import DEFAULT_SIZE, Camera
 from ..world.mesh import Mesh
-from ..world.placement import extent_of
-from ..world.scene_graph import SceneGraph
 from .camera_files import read_camera
 from .options import AXES
 from .parsing import UsageError
@@ -45,9 +43,8 @@ def settle_camera(options: Namespace) -> None:
         raise UsageError(f"{name}: {error}, in the file or as --width and --height") from None
 
 
-def model_tripod(poses: Iterable[SceneGraph], options: Namespace) -> Tripod:
-    """One that keeps all the poses in view."""
-    bounds, radius = extent_of(poses)
+def model_tripod(bounds: Array, radius: float, options: Namespace) -> Tripod:
+    """One that shows all that is within `radius` of the middle of a (2, 3) box."""
     centre = bounds.mean(axis=0)
     diameter = Mesh(centre + np.outer((-radius, radius), (1, 0, 0)))
     aspect, fov = options.width / options.height, options.fov or Viewpoint.fov

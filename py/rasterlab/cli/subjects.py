@@ -15,16 +15,15 @@ from ..formats.text import decode
 from ..scenes import SCENES, create
 from ..scenes.base import Scene, SolidScene
 from ..scenes.still import render_scene
-from ..world.model import bounds_of
 from .cameras import Tripod, check_view, model_tripod, scene_tripod
-from .models import Playback, open_playback
+from .models import Playback, open_playback, reach_of
 from .options import AXES, MODES
 from .parsing import UsageError
 from .scenes import apply_setting
 
 _PASSED_AS_GIVEN = (
     *("samples", "background", "line_color", "shadows", "ground"),
-    *("textures", "filter", "cull", "point_size"),
+    *("textures", "filter", "cull", "point_size", "point_shape", "threads"),
 )
 _POSES_FRAMED = 24
 """The camera is fitted around this many moments of an animation."""
@@ -38,11 +37,13 @@ class Subject:
     arguments: dict[str, Any]
     """For `render`, with its width and height."""
     time: float
+    uses_own_lights: bool = True
 
     @property
-    def bounds(self) -> Array:
+    def pose(self) -> SceneGraph:
+        """A model as it is now."""
         assert isinstance(self.content, Playback)
-        return bounds_of(self.content.at(self.time))
+        return self.content.at(self.time)
 
     def picture(self, turn: float = 0) -> Frame | Array:
         """The subject now, with the camera moved `turn` degrees around it."""
@@ -56,7 +57,7 @@ class Subject:
             arguments["uniforms"] = {"time": self.time, **own.get("uniforms", {})}
         if isinstance(self.content, Scene):
             return render_scene(self.content, **arguments)
-        return render(self.content.at(self.time), **arguments)
+        return render(self.pose if self.uses_own_lights else list(self.pose), **arguments)
 
     def run_for(self, seconds: float) -> None:
         self.time += seconds
@@ -82,13 +83,15 @@ def open_model(name: str, options: Namespace, seconds: float = 0) -> Subject:
         solved = [SceneNode(mesh=solve(model.mesh)) for model in playback.scene[:1]]
         playback = Playback(SceneGraph(solved))
         arguments.setdefault("shading", "unlit")
-    if camera:
-        return Subject(playback, lambda turn: camera, arguments, start)
     times = [start]
     if playback.animation:
         span = min(seconds, playback.animation.duration)
         times = np.linspace(start, start + span, _POSES_FRAMED).tolist()
-    return Subject(playback, model_tripod(map(playback.at, times), options), arguments, start)
+    bounds, radius = reach_of(map(playback.at, times))
+    if arguments.get("ground"):
+        arguments["ground"] = bounds  # so that it stays still under what moves
+    tripod = (lambda turn: camera) if camera else model_tripod(bounds, radius, options)
+    return Subject(playback, tripod, arguments, start, options.lights != "default")
 
 
 def _open_scene(name: str, options: Namespace) -> Subject:
@@ -124,6 +127,8 @@ def render_arguments(options: Namespace) -> dict[str, Any]:
     arguments |= {name: given[name] for name in _PASSED_AS_GIVEN if given[name] is not None}
     if options.shadows is not None:
         arguments.setdefault("ground", options.shadows)
+    if options.lights == "none":
+        arguments["lights"] = []
     if options.up:
         arguments["up"] = AXES[options.up]
     if options.shader:

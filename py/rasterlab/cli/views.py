@@ -4,16 +4,17 @@ import math
 import os
 import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..api.frame import Frame
 from ..formats import LoadWarning
 from ..formats.drafts import Drafts, sweep
 from ..formats.writers import TOP_LEVEL, encode_depth, encode_png
+from ..fuser import parallel
 from ..world.camera import Camera
 from ..world.light import DirectionalLight
+from ..world.model import bounds_of
 from . import batch, inputs, maps, outputs, receipts, rig
 from .collecting import find_models, output_names
 from .messages import with_progress
@@ -97,7 +98,7 @@ def _draw(model: str, place: str, options: Namespace, drafts: Drafts) -> None:
 
     subject, is_whole = _open(model, options)
     receipt = receipt_for(model, inputs.current().companions, options, folder, is_whole)
-    model_to_world = rig.normalizing(subject.bounds)
+    model_to_world = rig.normalizing(bounds_of(subject.pose))
     for inner in views[0].values():
         (folder / inner).parent.mkdir(parents=True, exist_ok=True)
         sweep((folder / inner).parent)
@@ -169,21 +170,23 @@ def _open(model: str, options: Namespace) -> tuple[Subject, bool]:
         DirectionalLight(direction @ level, "white", intensity, is_fill)
         for direction, intensity, is_fill in _LIGHTS
     ]
-    subject.arguments.setdefault("lights", lights)
+    if not (subject.uses_own_lights and subject.pose.lights):
+        subject.arguments.setdefault("lights", lights)
     is_whole = not any(isinstance(n.message, LoadWarning) and n.message.missing for n in caught)
     return subject, is_whole
 
 
 def _encoded_views(
     subject: Subject,
-    wanted: Iterable[tuple[Camera, dict[str, str]]],
+    wanted: list[tuple[Camera, dict[str, str]]],
     zoom: float,
     options: Namespace,
 ) -> Iterator[dict[str, bytes]]:
-    """The files of each view, by name. With threads, some are compressed while others are drawn."""
-    from concurrent.futures import Future, ThreadPoolExecutor
+    """The files of each view, by name. Threads take whole views, so compression is shared too."""
+    subject.arguments["threads"] = max(options.threads // max(len(wanted), 1), 1)
 
-    def files_of(camera: Camera, names: dict[str, str]) -> dict[str, bytes]:
+    def files_of(view: tuple[Camera, dict[str, str]]) -> dict[str, bytes]:
+        camera, names = view
         frame = subject.seen_by(camera)
         assert isinstance(frame, Frame)
         encoders = {
@@ -193,10 +196,6 @@ def _encoded_views(
         }
         return {name: encoders[kind]() for kind, name in names.items()}
 
-    started: deque[Future[dict[str, bytes]]] = deque()
-    with ThreadPoolExecutor(options.threads) as pool:
-        for view in wanted:
-            started.append(pool.submit(files_of, *view))
-            if len(started) > options.threads:
-                yield started.popleft().result()
-        yield from (future.result() for future in started)
+    at_once = 4 * options.threads
+    for first in range(0, len(wanted), at_once):
+        yield from parallel(files_of, wanted[first : first + at_once], options.threads)

@@ -11,11 +11,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def core_count() -> int:
-    """Those that this process may use, which on a cluster are fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def map_in_workers(
     work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
 ) -> Generator[Result | None]:

@@ -115,7 +115,7 @@ def check_not_read_only(path: PathLike) -> None:
 def _keep_as(file: Path, second_name: Path) -> None:
     try:
         os.link(file, second_name)
-    except OSError:  # not every file system has links
+    except (OSError, AttributeError):  # some file systems have no links, nor has Pyodide
         second_name.write_bytes(file.read_bytes())
 
 
