@@ -32,11 +32,19 @@ def swaying(frame: int) -> rl.Camera:
 class Case:
     name: str
     make: Callable[[], rl.Mesh]
-    is_textured: bool
-    """Textured and lit per pixel, or else flat."""
+    style: str
+    """`"flat"`; or lit per pixel with a highlight, `"smooth"` or `"textured"`."""
     camera: Callable[[int], rl.Camera] = turning
     cull: bool = True
     filter: Filter = "bilinear"
+
+    @property
+    def is_textured(self) -> bool:
+        return self.style == "textured"
+
+    def is_ordinary(self, mesh: rl.Mesh) -> bool:
+        """Whether it is like what people open: no huge mesh, and no stack of sheets."""
+        return len(mesh.faces) <= 12_100 and self.make is not _stack
 
     def mesh(self) -> rl.Mesh:
         """Fitted to the unit sphere, with one material."""
@@ -47,7 +55,7 @@ class Case:
         return rl.Mesh(fitted, mesh.faces, uvs=mesh.uvs, normals=mesh.normals, materials=material)
 
     def render(self, mesh: rl.Mesh, camera: rl.Camera, size: tuple[int, int]) -> rl.Frame:
-        shading = "smooth" if self.is_textured else "flat"
+        shading = "flat" if self.style == "flat" else "smooth"
         return rl.render(mesh, camera, *size, shading, self.cull, filter=self.filter)
 
 
@@ -62,6 +70,17 @@ def knot(triangles: int) -> Callable[[], rl.Mesh]:
     return partial(shapes.torus_knot, thickness=0.24, columns=triangles // (2 * rows), rows=rows)
 
 
+def bumpy_torus(triangles: int) -> Callable[[], rl.Mesh]:
+    def formula(u: np.ndarray, v: np.ndarray) -> tuple[np.ndarray, ...]:
+        around, through = 2 * np.pi * u, 2 * np.pi * v
+        thickness = 0.45 + 0.04 * np.sin(5 * around) * np.sin(4 * through)
+        reach = 1 - thickness * np.cos(through)
+        return reach * np.cos(around), reach * np.sin(around), -thickness * np.sin(through)
+
+    side = round(math.sqrt(triangles / 2))
+    return partial(shapes.surface, formula, side, side)
+
+
 def _stack() -> rl.Mesh:
     """32 sheets, listed from back to front, so that each passes the depth test."""
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -71,20 +90,24 @@ def _stack() -> rl.Mesh:
 
 
 GENERATED = [
-    Case("cube, flat", shapes.cube, False),
-    Case("cube, textured", shapes.cube, True),
-    Case("1k knot, flat", knot(1000), False),
-    Case("6k knot, textured", knot(6000), True),
-    Case("6k knot, trilinear", knot(6000), True, filter="trilinear"),
-    Case("12k knot, flat", knot(12_000), False),
-    Case("70k knot, flat", knot(70_000), False),
-    Case("70k knot, textured", knot(70_000), True),
-    Case("1M knot, flat", knot(1_000_000), False),
-    Case("1M knot, textured", knot(1_000_000), True),
-    Case("inside a sphere, flat", shapes.sphere, False, looking_around, cull=False),
-    Case("inside a sphere, textured", shapes.sphere, True, looking_around, cull=False),
-    Case("32x overdraw, flat", _stack, False, swaying),
-    Case("32x overdraw, textured", _stack, True, swaying),
+    Case("cube, flat", shapes.cube, "flat"),
+    Case("cube, textured", shapes.cube, "textured"),
+    Case("800 torus, smooth", bumpy_torus(800), "smooth"),
+    Case("1k knot, flat", knot(1000), "flat"),
+    Case("6k knot, smooth", knot(6000), "smooth"),
+    Case("6k knot, textured", knot(6000), "textured"),
+    Case("6k knot, trilinear", knot(6000), "textured", filter="trilinear"),
+    Case("10k torus, smooth", bumpy_torus(9800), "smooth"),
+    Case("12k knot, flat", knot(12_000), "flat"),
+    Case("70k knot, flat", knot(70_000), "flat"),
+    Case("70k knot, smooth", knot(70_000), "smooth"),
+    Case("70k knot, textured", knot(70_000), "textured"),
+    Case("1M knot, flat", knot(1_000_000), "flat"),
+    Case("1M knot, textured", knot(1_000_000), "textured"),
+    Case("inside a sphere, flat", shapes.sphere, "flat", looking_around, cull=False),
+    Case("inside a sphere, textured", shapes.sphere, "textured", looking_around, cull=False),
+    Case("32x overdraw, flat", _stack, "flat", swaying),
+    Case("32x overdraw, textured", _stack, "textured", swaying),
 ]
 
 
@@ -92,9 +115,8 @@ def all_cases(pickled_models: str | Path) -> Iterator[Case]:
     """The generated cases, then those of the models that `python bench/cases.py` stored."""
     yield from GENERATED
     for name, mesh in pickle.loads(Path(pickled_models).read_bytes()).items():
-        is_textured = mesh.materials[0].texture is not None
-        label = f"{name}, {'textured' if is_textured else 'flat'}"
-        yield Case(label, lambda mesh=mesh: mesh, is_textured)
+        for style in ["textured"] if mesh.materials[0].texture else ["flat", "smooth"]:
+            yield Case(f"{name}, {style}", lambda mesh=mesh: mesh, style)
 
 
 if __name__ == "__main__":

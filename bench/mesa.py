@@ -5,13 +5,15 @@ import os
 import re
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import moderngl
 import numpy as np
+from cases import Case, all_cases, turning
+from versus import SIZES, mean_row, programs, race, row
 
-SIZE = 800, 800
 BACKGROUND = (0x16 / 255, 0x18 / 255, 0x1D / 255, 1)
 
 
@@ -61,22 +63,43 @@ class Mesa:
         return self.read
 
 
-def main(folder: str, pattern: str, driver: str) -> None:
-    from cases import all_cases, turning
-    from versus import programs, race, row
+def softpipe_rows(cases: Iterator[Case], pattern: str) -> Iterator[dict]:
+    """A plain install, which has no compiler, against the driver that has none."""
+    context = context_of("softpipe")
+    for case in cases:
+        if case.camera is turning and "1M" not in case.name and re.search(pattern, case.name):
+            mesh = case.mesh()
+            peers = [Mesa(context, program) for program in programs(case, mesh, "330")]
+            times = race(case, mesh, (800, 800), peers, with_numpy=True)
+            ratio = times["peer"] / times["numpy"]
+            unit = f"x softpipe ({times['numpy']:.1f} ms against {times['peer']:.1f})"
+            yield row(f"{case.name}, plain numpy", ratio, unit, "≥ 3", ratio >= 3)
 
-    context = context_of(driver)
-    for case in all_cases(Path(folder, "models.pickle")):
-        if case.camera is not turning or "1M" in case.name or not re.search(pattern, case.name):
+
+def llvmpipe_rows(cases: Iterator[Case], pattern: str) -> Iterator[dict]:
+    """`[fast]` against llvmpipe, both on every core."""
+    context, ratios, ordinary = context_of("llvmpipe"), [], []
+    for case in cases:
+        sizes = [size for size in SIZES if re.search(pattern, f"{case.name}, {size[0]}x{size[1]}")]
+        if not sizes:
             continue
         mesh = case.mesh()
         peers = [Mesa(context, program) for program in programs(case, mesh, "330")]
-        times = race(case, mesh, SIZE, peers, with_numpy=True)
-        for path, label in (("numpy", "numpy"), ("fused", "wasmtime")):
-            ratio = times["peer"] / times[path]
-            unit = f"x {driver} ({times[path]:.1f} ms against {times['peer']:.1f})"
-            target = ("≥ 3", ratio >= 3) if driver == "softpipe" else ()
-            print(json.dumps(row(f"{case.name}, {label}", ratio, unit, *target)), flush=True)
+        for size in sizes:
+            times = race(case, mesh, size, peers, with_numpy=False)
+            ratios.append(ratio := times["peer"] / times["fused"])
+            ordinary += [ratio] * case.is_ordinary(mesh)
+            unit = f"x llvmpipe ({times['fused']:.2f} ms against {times['peer']:.2f})"
+            yield row(f"{case.name}, {size[0]}x{size[1]}", ratio, unit, "≥ 1", ratio >= 1)
+    if ordinary:
+        yield mean_row("the ordinary rows", ordinary, "llvmpipe", 2)
+    yield mean_row("all rows", ratios, "llvmpipe", 3)
+
+
+def main(folder: str, pattern: str, driver: str) -> None:
+    rows = llvmpipe_rows if driver == "llvmpipe" else softpipe_rows
+    for each in rows(all_cases(Path(folder, "models.pickle")), pattern):
+        print(json.dumps(each), flush=True)
 
 
 if __name__ == "__main__":

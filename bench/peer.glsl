@@ -35,8 +35,13 @@ flat VARYING vec3 face_color;
 VARYING vec3 position;
 #else
 VARYING vec3 position, normal;
+#ifdef TEXTURED
 VARYING vec2 uv;
 uniform sampler2D image;
+#define COLOR texture(image, uv).rgb
+#else
+#define COLOR base_color
+#endif
 #endif
 
 #ifdef VERTEX
@@ -47,7 +52,10 @@ void main() {
 #elif defined(FLAT_PER_PIXEL)
   position = a_position;
 #else
-  position = a_position, normal = a_normal, uv = a_uv;
+  position = a_position, normal = a_normal;
+#ifdef TEXTURED
+  uv = a_uv;
+#endif
 #endif
 }
 #else
@@ -60,7 +68,7 @@ void main() {
   vec3 n = normalize(gl_FrontFacing ? normal : -normal);
   float highlight = pow(max(dot(n, normalize(to_key + normalize(eye - position))), 0.0), SHININESS);
   vec3 shine = key_color * (dot(n, to_key) > 0.0 ? SPECULAR * highlight : 0.0);
-  pixel = vec4(to_srgb(diffuse(texture(image, uv).rgb, n) + shine), 1.0);
+  pixel = vec4(to_srgb(diffuse(COLOR, n) + shine), 1.0);
 #endif
 }
 #endif

@@ -42,6 +42,7 @@ const SECTIONS = {
   page: ["The page", async (setting, onRow) => (await measurePage(setting)).forEach(onRow)],
   softpipe: ["Native library and Mesa softpipe", natively("mesa.py", "softpipe")],
   llvmpipe: ["Native library and Mesa llvmpipe", natively("mesa.py", "llvmpipe")],
+  native: ["Modes and growth natively", natively("modes.py")],
   jobs: ["Native loading, command line and memory", natively("jobs.py")],
   views: ["A data set, and pyrender on llvmpipe", natively("views.py")],
 };

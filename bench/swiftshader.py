@@ -1,7 +1,6 @@
 """The headline: `rl.render` in Pyodide against WebGL2 on SwiftShader. Runs in `worker.js`."""
 
 import re
-import statistics
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,9 +8,7 @@ import numpy as np
 from cases import all_cases
 from js import Object
 from pyodide.ffi import to_js
-from versus import programs, race, row
-
-SIZES = [(640, 480), (800, 800), (1920, 1080)]
+from versus import SIZES, mean_row, programs, race, row
 
 
 class WebGL:
@@ -29,7 +26,7 @@ class WebGL:
 
 
 def rows(make_peer: Any, pattern: str) -> Iterator[dict[str, Any]]:
-    ratios = []
+    ratios, ordinary = [], []
     for case in all_cases("/bench/models.pickle"):
         sizes = [size for size in SIZES if re.search(pattern, f"{case.name}, {size[0]}x{size[1]}")]
         if not sizes:
@@ -42,12 +39,17 @@ def rows(make_peer: Any, pattern: str) -> Iterator[dict[str, Any]]:
             times = race(case, mesh, size, peers, with_numpy and "overdraw" not in name)
             ratios.append(times["peer"] / times["fused"])
             detail = f"{times['fused']:.1f} ms against {times['peer']:.1f}"
-            yield row(name, ratios[-1], f"x SwiftShader ({detail})", "≥ 1", ratios[-1] >= 1)
+            ordinary += ratios[-1:] * case.is_ordinary(mesh)
+            least = 1.5 if case.is_ordinary(mesh) else 1
+            yield row(
+                name, ratios[-1], f"x SwiftShader ({detail})", f"≥ {least}", ratios[-1] >= least
+            )
             if "numpy" in times:
                 gain = times["numpy"] / times["fused"]
                 unit = f"x unfused ({times['numpy']:.1f} ms)"
                 yield row(name, gain, unit, "≥ 4, in 16 ms", gain >= 4 and times["fused"] < 16)
         for peer in peers:
             peer.peer.release()
-    mean = statistics.geometric_mean(ratios)
-    yield row(f"Geometric mean of {len(ratios)} rows", mean, "x SwiftShader", "≥ 2", mean >= 2)
+    if ordinary:
+        yield mean_row("the ordinary rows", ordinary, "SwiftShader", 2)
+    yield mean_row("all rows", ratios, "SwiftShader", 2)

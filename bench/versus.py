@@ -16,6 +16,7 @@ from rasterlab.pipeline.fast_math import to_linear
 from rasterlab.pipeline.normals import corner_normals, face_normals, per_corner
 from rasterlab.world import light
 
+SIZES = [(640, 480), (800, 800), (1920, 1080)]
 ROUNDS, ROUND_SECONDS = 5, 0.06
 LEAST_AGREEMENT = 0.99
 """The share of pixels that must be within 4 levels of the peer's for a timing to count."""
@@ -30,7 +31,7 @@ def programs(case: Case, mesh: rl.Mesh, version: str) -> Iterator[dict[str, Any]
     Flat shading either derives the normal per pixel, or splits the vertices and lights those.
     """
     material = mesh.materials[0]
-    styles = ["TEXTURED"] if case.is_textured else ["FLAT_PER_PIXEL", "FLAT_PER_VERTEX"]
+    styles = ["FLAT_PER_PIXEL", "FLAT_PER_VERTEX"] if case.style == "flat" else [case.style.upper()]
     for style in styles[: 1 if len(mesh.faces) > 100_000 else 2]:
         defines = {
             style: 1,
@@ -58,10 +59,12 @@ def _buffers(mesh: rl.Mesh, style: str) -> tuple[np.ndarray, np.ndarray]:
     """Rows of position, normal and uv, with as few vertices as the style allows."""
     if style == "FLAT_PER_PIXEL":
         return np.pad(mesh.vertices, ((0, 0), (0, 5))), mesh.faces
-    if style == "TEXTURED" and mesh.normals is not None and mesh.normals.ndim == mesh.uvs.ndim == 2:
-        return np.hstack([mesh.vertices, mesh.normals, mesh.uvs]), mesh.faces
-    if style == "TEXTURED":
-        paint = [corner_normals(mesh).reshape(-1, 3), per_corner(mesh, mesh.uvs).reshape(-1, 2)]
+    is_smooth = style != "FLAT_PER_VERTEX"
+    uvs = mesh.uvs if style == "TEXTURED" else np.zeros((len(mesh.vertices), 2))
+    if is_smooth and mesh.normals is not None and mesh.normals.ndim == uvs.ndim == 2:
+        return np.hstack([mesh.vertices, mesh.normals, uvs]), mesh.faces
+    if is_smooth:
+        paint = [corner_normals(mesh).reshape(-1, 3), per_corner(mesh, uvs).reshape(-1, 2)]
     else:
         paint = [np.pad(face_normals(mesh).normals, ((0, 0), (0, 1))).repeat(3, axis=0)]
     corners = np.hstack([mesh.vertices[mesh.faces.ravel()], *paint])
@@ -126,6 +129,12 @@ def _check_agreement(case: Case, ours: np.ndarray, theirs: np.ndarray) -> None:
     agreement = np.count_nonzero(is_close[0] & is_close[1] & is_close[2]) / is_close.shape[1]
     if agreement < LEAST_AGREEMENT:
         raise AssertionError(f"{case.name}: only {agreement:.2%} of pixels agree with the peer")
+
+
+def mean_row(name: str, ratios: list[float], peer: str, target: float | None) -> dict:
+    mean = statistics.geometric_mean(ratios)
+    goal = (f"≥ {target}", mean >= target) if target else ()
+    return row(f"Geometric mean of {name} ({len(ratios)})", mean, f"x {peer}", *goal)
 
 
 def row(name: str, value: float, unit: str, target: str = "", met: bool | None = None) -> dict:
