@@ -15,7 +15,7 @@ from .gltf_document import Document, Json, extension
 from .gltf_extensions import check_material_extensions
 
 _WRAPS: dict[Any, Wrap] = {33071: "clamp", 33648: "mirror"}
-_NEAREST = 9728
+_NEAREST, _LINEAR = 9728, 9729
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 
 
@@ -172,4 +172,5 @@ def _texture(document: Document, info: Json) -> Texture | None:
         rotation=math.degrees(angle),
         uv_set=transform.get("texCoord", info.get("texCoord", 0)),
         is_pixelated=sampler.get("magFilter") == _NEAREST,
+        has_mipmaps=sampler.get("minFilter") not in (_NEAREST, _LINEAR),
     )

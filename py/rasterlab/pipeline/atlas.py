@@ -93,7 +93,8 @@ def sampler_of(textures: Sequence[Texture], encoding: Encoding, filter: Filter) 
     chain_of = dict(zip(distinct, atlas.chains, strict=True))
     rows = [
         (
-            *chain_of[id(t.image), t.wrap],
+            chain_of[id(t.image), t.wrap][0],
+            chain_of[id(t.image), t.wrap][1] if t.has_mipmaps else 0,
             *t.image.shape[1::-1],
             *map(WRAPS.index, t.wrap),
             t.uv_set,

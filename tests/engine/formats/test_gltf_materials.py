@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import rasterlab as rl
 from rasterlab.formats import LoadWarning
 from rasterlab.world.material import MAPS
 
@@ -90,6 +91,17 @@ def test_any_texture_transform_reads_where_the_specification_says(mesh_of, gltf,
     scaled = written.real * scale_u + 1j * written.imag * scale_v
     theirs = scaled * np.exp(-1j * angle) + complex(*offset)
     assert_allclose(ours, np.c_[theirs.real, 1 - theirs.imag], atol=1e-6)
+
+
+@pytest.mark.parametrize(("min_filter", "red"), [(9729, 255), (9987, 188)])
+def test_a_sampler_without_mipmaps_keeps_a_palette_apart(mesh_of, gltf, image, min_filter, red):
+    gltf.paint(image([[(255, 0, 0, 255), (0, 0, 255, 255)]]))
+    gltf.attributes["TEXCOORD_0"] = gltf.accessor([[0.25, v] for v in (0, 0, 99, 99)])
+    gltf.json.update(samplers=[{"minFilter": min_filter}], textures=[{"source": 0, "sampler": 0}])
+    camera = rl.Camera.orthographic((0.5, 0.5, 1), (0.5, 0.5, 0), height=1)
+    assert rl.render(mesh_of(gltf), camera, 4, 4, "unlit").color[2, 2, 0] == pytest.approx(
+        red, abs=1
+    )
 
 
 def test_specular_glossiness(mesh_of, gltf, material):
