@@ -1,3 +1,4 @@
+import errno
 import io
 import os
 import zlib
@@ -54,7 +55,7 @@ def test_writing_keeps_a_link_and_the_permissions(tmp_path):
     )
 
 
-@pytest.mark.parametrize("fault", [PermissionError(1, "not permitted"), KeyboardInterrupt()])
+@pytest.mark.parametrize("fault", [PermissionError(errno.EPERM, "not permitted"), KeyboardInterrupt()])
 def test_files_change_together_or_not_at_all(tmp_path, monkeypatch, fault):
     def replace_all_but_the_last(draft, target):
         if target.name == "last":
