@@ -52,7 +52,8 @@ def shadow_maps(
             batches=casters,
             view=view,
             samples=1,
-            cull=False,
+            # The back of a single-sided surface stops no light, or a sky dome would shade all.
+            cull=False if picture.cull is False else None,
             depth_test=True,
             perspective_correct=True,
         )

@@ -28,6 +28,7 @@ class Exhibit:
         self.animations = _by_label(content.animations)
         materials = (material for model in content for material in model.mesh.materials)
         self.is_single_sided = not any(material.is_double_sided for material in materials)
+        self.point_count = sum(m.primitive_count for m in content if m.mesh.is_point_cloud)
         self._extents: dict[str, Extent] = {}
 
     def duration(self, label: str) -> float:

@@ -53,6 +53,7 @@ class Viewer(Showpiece):
         Control(
             "scale", "Model scale", "slider", 1.0, 0.1, 4, 0.05, unit="\N{MULTIPLICATION SIGN}"
         ),
+        Control("point_size", "Point size", "slider", 0, 0, 16, 1, unit=" px", is_automatic_at=0),
     )
     featured = ("shading", "shadows", "ground")
 
@@ -112,7 +113,7 @@ class Viewer(Showpiece):
         return values
 
     def offered_controls(self) -> tuple[Control, ...]:
-        sample, *others = self.controls
+        sample, up, size, point_size = self.controls
         offered = [replace(sample, choices=(*SAMPLES, *self._own))]
         if labels := tuple(self._exhibit.animations):
             choices = (*labels, AT_REST)
@@ -120,7 +121,7 @@ class Viewer(Showpiece):
         if self._duration:
             end = math.ceil(round(self._duration * 100, 3)) / 100
             offered.append(Control("time", "Time", "slider", 0.0, 0, end, 0.01, unit=" s"))
-        return *offered, *others
+        return *offered, up, size, *([point_size] if self._exhibit.point_count else [])
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -147,6 +148,9 @@ class Viewer(Showpiece):
     def render_options(self) -> dict[str, Any]:
         # The materials would be culled anyway, but this way the page's switch says so.
         options: dict[str, Any] = {"cull": True} if self._exhibit.is_single_sided else {}
+        if count := self._exhibit.point_count:
+            usual = min(max(round(200 / math.sqrt(count)), 2), 8)  # few points are hard to find
+            options["point_size"] = self.values["point_size"] or usual
         if lights := self._pose_now().lights:
             # With no shadows, as other viewers show them. Those of many lamps would be slow.
             return options | {"lights": moved_lights(lights, self._placement())}

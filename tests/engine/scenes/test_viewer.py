@@ -77,6 +77,25 @@ def test_a_back_is_culled_as_its_material_says_until_the_user_chooses(is_double_
     assert session.frame.mask.any() == is_culled
 
 
+def test_a_single_sided_dome_neither_hides_nor_shades_what_is_in_it():
+    ball = shapes.sphere(2)
+    dome = rl.Mesh(ball.vertices, ball.faces[:, ::-1], materials=rl.Material(is_double_sided=False))
+    session = showing([shapes.cube(), dome])
+    shadowed = session.pixels[32, 32].copy()
+    session.choose("shadows", False)
+    session.tick(0, SCREEN)
+    assert session.frame.object_id[32, 32] == 0
+    np.testing.assert_allclose(shadowed, session.pixels[32, 32], atol=1)
+
+
+def test_few_points_are_drawn_large_until_the_user_chooses():
+    session = showing([rl.Mesh([(-1, 0, 0), (0, 0, 0), (1, 0, 0)])])
+    assert session.frame.mask.sum() == 3 * 8**2
+    session.set("point_size", 3)
+    session.tick(0, SCREEN)
+    assert session.frame.mask.sum() == 3 * 3**2
+
+
 def test_every_animation_can_be_chosen_whatever_it_is_called():
     session = showing(traveller("", "run", "run", "None"))
     choices = session.stage.control("animation").choices
