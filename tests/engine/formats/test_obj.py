@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import rasterlab as rl
 from rasterlab.formats import LoadError, LoadWarning, load_flat, load_scene, text
 
 CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
@@ -208,3 +209,15 @@ def test_objects_or_else_groups_are_parts(read, keyword):
         assert_array_equal(mesh.vertices[mesh.faces], whole.vertices[whole.faces[rows]])
     assert [lid.mesh.materials[n].name for n in lid.mesh.material_ids] == ["red", "blue"]
     assert read(TRIANGLE, loader=load_scene).parts[0].name == "model"
+
+
+@pytest.mark.parametrize(
+    ("rise", "smoothing"), [(0.2, ""), (2, ""), (0.2, "s off"), (2, "s 1")], ids=range(4)
+)
+def test_a_ridge_between_two_parts_is_as_smooth_as_in_one_mesh(read, rise, smoothing):
+    ridge = f"v 0 -1 {rise}\nv 0 1 {rise}\nv -1 0 0\nv 1 0 0\n"
+    model = f"{ridge}{smoothing}\ng west\nf 1 2 3\ng east\nf 2 1 4\n"
+    camera = rl.Camera.orthographic((0, 0, 5), (0, 0, 0))
+    whole, parts = (rl.render(read(model, loader=f), camera, 8, 8) for f in (load_flat, load_scene))
+    assert parts.object_id.max() == 1
+    assert_allclose(parts.normals, whole.normals, atol=1e-5)
