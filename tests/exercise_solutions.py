@@ -44,7 +44,7 @@ def edge_function(a, b, p):
 def edge_function(a, b, p):  # the shoelace formula
     return sum(s[0] * e[1] - e[0] * s[1] for s, e in ((a, b), (b, p), (p, a)))
 """,
-    "edge_function = lambda a, b, p: np.linalg.det([[*a, 1], [*b, 1], [*p, 1]])\n",
+    "edge_function = lambda a, b, p: np.cross([*a, 1], [*b, 1]) @ [*p, 1]\n",
 ]
 
 RIGHT["fill"] = [

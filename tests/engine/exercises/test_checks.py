@@ -25,6 +25,12 @@ def test_right_methods_pass(name, n):
     assert (result.status, result.failure, result.passed) == ("passed", None, result.cases)
 
 
+@pytest.mark.parametrize("n", [1, 2])
+def test_right_methods_work_together(n):
+    texts, workbook = {name: each[n % len(each)] for name, each in RIGHT.items()}, Workbook()
+    assert {workbook.attempt(texts, name).verdict.status for name in texts} == {"passed"}
+
+
 @pytest.mark.parametrize("name", [name for name in EXERCISES if name != "render"])
 def test_the_textbooks_own_text_passes(name):
     functions = [*EXERCISES[name].functions, "is_top_or_left"]
@@ -61,6 +67,7 @@ SLIPS = {
         ("vy - uy", "vy + uy", "The products are added"),
         ("p[0] - a[0], p[1] - a[1]", "p[0], p[1]", "Measured from the origin"),
         ("ux * vy - uy * vx", "int(ux * vy - uy * vx)", "Not the expected"),
+        ("ux * vy - uy * vx", "np.linalg.det([[*a, 1], [*b, 1], [*p, 1]])", "Not exactly 0"),
         ("return ", "", "A result of the wrong form"),
     ],
     "fill": [

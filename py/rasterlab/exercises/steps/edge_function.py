@@ -7,7 +7,17 @@ from types import ModuleType
 
 from ...pipeline.reference import Vector, edge_function, interpolate
 from .. import models, results
-from ..exercise import Case, Check, Exercise, Function, Mistake, Picture
+from ..exercise import (
+    TOLERANCE,
+    Case,
+    Check,
+    Exercise,
+    Finding,
+    Function,
+    Mistake,
+    Picture,
+    compare,
+)
 from ..sketch import CORAL, TEAL, Sketch
 
 LESSON = """
@@ -18,7 +28,8 @@ point <code>p</code>. The <b>2D cross product</b> of two arrows u and v is</p>
 <pre>u.x * v.y - u.y * v.x</pre>
 <p>Its size is the area of the parallelogram that they span, which is <b>twice the area</b> of the
 triangle a, b, p. Its sign tells the side. With y running down, it is positive when a, b, p run
-clockwise, so that p is on your right as you walk from a to b. It is zero when p is on the line.</p>
+clockwise, so that p is on your right as you walk from a to b. It is exactly 0 when p is on the
+line.</p>
 <p>The picture shows the smallest of a triangle's three edge functions. It is positive only inside,
 where p is on the right of all three edges.</p>
 """
@@ -77,6 +88,19 @@ def cases(random: Random) -> Iterator[Case]:
         yield tuple((random.randint(0, reach), random.randint(0, reach)) for _ in "abp")
     for _ in range(40):
         yield tuple((random.randint(-24, 56) / 4, random.randint(-24, 56) / 4) for _ in "abp")
+    for _ in range(20):
+        x, y, dx, dy = (random.randint(1, 19) / 4 for _ in range(4))
+        yield (x, y), (x + 3 * dx, y + 3 * dy), (x + dx, y + dy)
+
+
+def judge(case: Case, got: float, wanted: float) -> Finding | None:
+    if wanted == 0 and 0 < abs(got) < TOLERANCE:
+        return Finding(
+            "Not exactly 0 on the line",
+            f"Yours is {got:.1g}, but the next exercise must tell 0 from nearly 0. Here two "
+            "products and a subtraction are exact; a division, root or matrix routine is not.",
+        )
+    return compare(case, got, wanted)
 
 
 def sketch(function: Function, a: Vector, b: Vector, p: Vector) -> Sketch:
@@ -110,7 +134,7 @@ EXERCISE = Exercise(
     LESSON,
     STARTER,
     HINT,
-    [Check("edge_function", results.number, cases, sketch, MISTAKES)],
+    [Check("edge_function", results.number, cases, sketch, MISTAKES, judge)],
     ((1, 1), (7, 0), (4, 4)),
     picture,
 )
