@@ -63,7 +63,8 @@ export async function build(site = path.join(ROOT, "dist")) {
   fs.copyFileSync(path.join(sight, "poster.webp"), poster);
 
   const wheels = pythonFiles.filter((file) => file.endsWith(".whl"));
-  const fetchedAtStart = pythonFiles.filter((f) => !f.endsWith(".mjs"));
+  const [exercises] = pythonFiles.filter((file) => file.endsWith("exercises.zip"));
+  const fetchedAtStart = pythonFiles.filter((f) => !f.endsWith(".mjs") && f !== exercises);
   const onDemand = path.join(built, "on-demand");
   /** @type {esbuild.BuildOptions} */
   const withWasm = { loader: { ".wasm": "file" }, external: ["node:fs"] };
@@ -73,6 +74,7 @@ export async function build(site = path.join(ROOT, "dist")) {
     decoders: { draco: url(draco.file, built), meshopt: url(meshopt.file, built) },
     pyodide: `${path.basename(python[0])}/`,
     wheels: Object.fromEntries(wheels.map((wheel) => [packageOf(wheel), url(wheel, built)])),
+    exercises: url(exercises, built),
     startBytes: fetchedAtStart.reduce((sum, file) => sum + fs.statSync(file).size, 0),
   });
   const report = JSON.parse(fs.readFileSync(path.join(sight, "report.json"), "utf8"));

@@ -17,6 +17,8 @@ NEVER_USED = re.compile(
 )
 KEEPS_SOURCE = re.compile(r"^rasterlab/")
 """Error messages and the shader editor quote our source."""
+EXERCISES = re.compile(r"^rasterlab/exercises/")
+"""An archive of their own, which the first frame doesn't wait for."""
 KEEPS_DOCSTRINGS = re.compile(r"^(rasterlab|_?pyodide)/")
 
 
@@ -52,7 +54,13 @@ def repacked(archive: ZipFile) -> Iterator[tuple[str, bytes]]:
 def main(source: Path, folder: Path) -> None:
     with ZipFile(source) as archive:
         files = dict(repacked(archive))
-    with ZipFile(folder / source.name, "w") as target:
+    if exercises := {name: files.pop(name) for name in list(files) if EXERCISES.match(name)}:
+        write(folder / "exercises.zip", exercises)
+    write(folder / source.name, files)
+
+
+def write(path: Path, files: dict[str, bytes]) -> None:
+    with ZipFile(path, "w") as target:
         for name, content in files.items():
             if name.endswith(".dist-info/RECORD"):
                 content = "".join(f"{listed},,\n" for listed in files).encode()

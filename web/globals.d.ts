@@ -12,6 +12,7 @@ declare const BUILD: {
   pyodide: string;
   wheels: Record<string, string>;
   decoders: Record<string, string>;
+  exercises: string;
   startBytes: number;
   // The service worker:
   version: string;

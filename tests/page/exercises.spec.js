@@ -34,6 +34,8 @@ test.afterEach(({ app }) =>
 
 test("a mistake is named and drawn, and the fix leads on to the next exercise", async ({ app }) => {
   const { page } = app;
+  const lookUp = "__import__('importlib.util').util.find_spec('rasterlab.exercises')";
+  expect(await app.inPython(lookUp)).toBeNull();
   await page.getByRole("link", { name: "Exercises", exact: true }).click();
   await page.getByRole("link", { name: /Filling a triangle/ }).click();
   await expect(verdict(app)).toContainText("Your turn");

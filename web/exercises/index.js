@@ -23,7 +23,8 @@ export function setUpExercises(playground) {
       return notify("exercises", "error", "The exercises could not be downloaded. Reload the page.");
     }
     view ??= new module.ExercisesView(playground);
-    if ((await view.start()) && isOpen()) then(view);
+    if (!(await view.start())) close();
+    else if (isOpen()) then(view);
   }
 
   function close() {

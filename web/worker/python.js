@@ -34,9 +34,9 @@ function checked(response) {
 const notDownloaded = (url, cause) =>
   new Error(`${url.split("/").pop()} could not be downloaded (${cause.message}).`, { cause });
 
-/** @param {string} name */
-async function downloadWheel(name) {
-  const url = address(BUILD.wheels[name]);
+/** @param {string} path */
+async function downloadArchive(path) {
+  const url = address(path);
   try {
     const bytes = await checked(await fetch(url)).arrayBuffer();
     return { file: `/tmp/${url.split("/").pop()}`, bytes: new Uint8Array(bytes) };
@@ -47,13 +47,27 @@ async function downloadWheel(name) {
 
 /**
  * @param {any} pyodide
- * @param {Awaited<ReturnType<typeof downloadWheel>>[]} wheels
+ * @param {Awaited<ReturnType<typeof downloadArchive>>[]} wheels
  */
 async function installWheels(pyodide, wheels) {
   for (const { file, bytes } of wheels) pyodide.FS.writeFile(file, bytes, { canOwn: true });
   const urls = JSON.stringify(wheels.map(({ file }) => `emfs:${file}`));
   await pyodide.runPythonAsync(`import micropip; await micropip.install(${urls}, deps=False)`);
   for (const { file } of wheels) pyodide.FS.unlink(file);
+}
+
+/** @param {any} pyodide */
+const sitePackages = (pyodide) => pyodide.runPython("import site; site.getsitepackages()[0]");
+
+let hasExercises = false;
+
+/** Add the part of rasterlab that is left out of its wheel. @param {any} pyodide */
+export async function installExercises(pyodide) {
+  if (hasExercises) return;
+  const { bytes } = await downloadArchive(BUILD.exercises);
+  pyodide.unpackArchive(bytes, "zip", { extractDir: sitePackages(pyodide) });
+  pyodide.runPython("import importlib; importlib.invalidate_caches()");
+  hasExercises = true;
 }
 
 /** @param {OnProgress} onProgress */
@@ -63,12 +77,11 @@ async function start(onProgress) {
     import(address(`${BUILD.pyodide}pyodide.mjs`)).then(({ loadPyodide }) =>
       loadPyodide({ indexURL: address(BUILD.pyodide) }),
     ),
-    ...names.map(downloadWheel),
+    ...names.map((name) => downloadArchive(BUILD.wheels[name])),
   ]);
   onProgress(0.75, "Installing numpy");
   const [micropip] = wheels.splice(names.indexOf("micropip"), 1);
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(micropip.bytes, "wheel", { extractDir });
+  pyodide.unpackArchive(micropip.bytes, "wheel", { extractDir: sitePackages(pyodide) });
   await installWheels(pyodide, wheels);
   onProgress(0.9, "Drawing the first frame");
   return pyodide;

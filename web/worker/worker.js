@@ -1,6 +1,6 @@
 // The thread that runs Python. It answers each request from web/engine.js with one reply.
 import { openFiles, reportUnreadableFiles } from "./opening.js";
-import { startPython } from "./python.js";
+import { installExercises, startPython } from "./python.js";
 
 const METHODS_THAT_DRAW = ["tick", "picture"];
 
@@ -41,6 +41,10 @@ function copyOfPixels(bridge, spare) {
 async function answer({ method, args, spare }) {
   const { pyodide, bridge } = await started;
   if (method === "open_files") return openFiles(pyodide, bridge, args[0], onProgress);
+  if (method.startsWith("exercises.")) {
+    const error = await installExercises(pyodide).catch((cause) => cause.message);
+    if (error) return { error };
+  }
   const reply = JSON.parse(bridge.call(method, JSON.stringify(args)));
   if (METHODS_THAT_DRAW.includes(method) && reply.result) {
     reply.pixels = copyOfPixels(bridge, spare);
