@@ -32,7 +32,7 @@ test("counts and times follow the switches, and each switch breaks the picture",
 }) => {
   await app.tab("Pipeline");
   await expect(figure(app, "#counts", "triangles")).toHaveText("12");
-  await expect(figure(app, "#timings", "fill")).toHaveText(/^\d+\.\d ms$/);
+  await expect(figure(app, "#timings", "rasterize")).toHaveText(/^\d+\.\d ms$/);
   await app.control("Back-face culling").check();
   await expect(figure(app, "#counts", "culled")).toHaveText("6");
   await expect(app.control("Cull back faces")).toBeChecked();

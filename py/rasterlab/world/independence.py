@@ -42,7 +42,7 @@ class _Sample:
         return self._sampled(getattr(self._inputs, name))
 
     def _sampled(self, value: Any) -> Any:
-        if isinstance(value, tuple):
+        if isinstance(value, tuple | list):
             return getattr(value, "_make", type(value))(map(self._sampled, value))
         if callable(value):
             return lambda *given, **named: self._sampled(value(*map(self._spread, given), **named))

@@ -55,7 +55,9 @@ def test_writing_keeps_a_link_and_the_permissions(tmp_path):
     )
 
 
-@pytest.mark.parametrize("fault", [PermissionError(errno.EPERM, "not permitted"), KeyboardInterrupt()])
+@pytest.mark.parametrize(
+    "fault", [PermissionError(errno.EPERM, "not permitted"), KeyboardInterrupt()]
+)
 def test_files_change_together_or_not_at_all(tmp_path, monkeypatch, fault):
     def replace_all_but_the_last(draft, target):
         if target.name == "last":

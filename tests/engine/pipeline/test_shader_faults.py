@@ -51,6 +51,7 @@ def test_a_misspelt_entry_point_is_named(name, meant):
         "np.cumsum(d) / 1e3",
         "f.normal / np.linalg.norm(f.normal)",
         "f.light(f.color * f.x / f.x.max())",
+        "f.lights[0].cosine / f.lights[0].cosine.max()",
         "d / d.max() + np.random.normal(0, 0.02, len(d))",
     ],
 )
@@ -73,6 +74,7 @@ def test_so_is_one_that_depends_on_other_vertices():
         "return np.random.random(len(d)) < 0.5",
         "return np.random.default_rng().random(len(d)) > 0.99",
         "return f.light(f.color * np.random.default_rng(1).random(d.shape))",
+        "return sum(light.color * light.cosine for light in f.lights)",
         "return np.linalg.norm(f.normal, axis=0)",
         "return np.stack([f.x, f.y], 1).max(1) / 24",
         "return np.linspace(0, 1, 999)[f.face]",

@@ -20,6 +20,7 @@ INPUTS = {
         "color": "The unlit colour: material, vertex colours and texture",
         "lit": "That colour under the scene's lights",
         "light": "light(color): any colour under the scene's lights",
+        "lights": "A list: each has .direction to it, .color (linear, shadowed) and .cosine",
         "texture": "texture(uv): the material's image there, or white",
         "uv": "Texture coordinates",
         "normal": "The unit normal, in the world",
