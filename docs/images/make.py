@@ -8,7 +8,8 @@ from PIL import Image
 
 import rasterlab as rl
 from rasterlab.core.arguments import Array
-from rasterlab.scenes import create, gallery
+from rasterlab.scenes import create
+from rasterlab.scenes.gallery import classics
 from rasterlab.scenes.still import render_scene
 
 BACKDROP = "#303030"
@@ -24,10 +25,10 @@ def standing(mesh: rl.Mesh, x: float, z: float, size: float, turn: float = 0) ->
 def hero() -> Array:
     """Gallery models on the ground, beside the radiosity room."""
     models = [
-        standing(gallery.teapot()[0], -0.45, 1.3, 1.05, turn=-8),
-        standing(gallery.knot()[0], -1.45, -1.5, 1.15, turn=15),
-        standing(gallery.lantern()[0], 1.35, -1.3, 1.05),
-        standing(gallery.shell()[0], 1.75, 2.0, 0.4, turn=-10),
+        standing(classics.teapot()[0], -0.45, 1.3, 1.05, turn=-8),
+        standing(classics.knot()[0], -1.45, -1.5, 1.15, turn=15),
+        standing(classics.lantern()[0], 1.35, -1.3, 1.05),
+        standing(classics.shell()[0], 1.75, 2.0, 0.4, turn=-10),
     ]
     camera = rl.Camera.orbit((0, 0.95, 0.3), 11.6, azimuth=0, elevation=19, fov=24)
     still_life = rl.render(
@@ -41,7 +42,7 @@ def hero() -> Array:
 def outputs() -> Array:
     """One frame's colour, depth, normals and mask, on a clear background."""
     camera = rl.Camera.orbit((-0.02, 0.1, 0), 7, azimuth=20, elevation=20, fov=20)
-    frame = rl.render(gallery.teapot(), camera, 440, 320, samples=4, background="transparent")
+    frame = rl.render(classics.teapot(), camera, 440, 320, samples=4, background="transparent")
     seen = frame.depth[frame.mask]
     nearness = np.interp(frame.depth, (seen.min(), seen.max()), (0.95, 0.15))
     maps = [np.dstack([nearness] * 3), frame.normals / 2 + 0.5, np.full_like(frame.normals, 0.55)]

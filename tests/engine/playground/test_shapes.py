@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from rasterlab import scenes, shapes
+from rasterlab.scenes.exhibit import Exhibit
 from rasterlab.scenes.gallery import SAMPLES
 from rasterlab.scenes.still import render_scene
 
@@ -34,9 +35,9 @@ def test_normals_are_those_of_the_true_surface_even_at_poles():
 
 
 def test_the_gallery_starts_textured_and_has_a_large_sample():
-    first, *others = (make() for make in SAMPLES.values())
-    assert any(material.texture for material in first[0].materials)
-    assert max(len(meshes[0].faces) for meshes in others) > 50_000
+    first, *others = (Exhibit(make()).scene.parts[0].mesh for make in SAMPLES.values())
+    assert any(material.texture for material in first.materials)
+    assert max(len(mesh.faces) for mesh in others) > 50_000
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
