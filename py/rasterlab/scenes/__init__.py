@@ -15,6 +15,8 @@ SCENES = {
     "cloth": "Cloth",
     "terrain": "Terrain",
     "reaction-diffusion": "Reaction-diffusion",
+    "transforms": "Transforms",
+    "shading": "Shading",
     "aliasing": "Aliasing",
 }
 """Titles by name, in the dropdown's order. `scenes/NAME.py` defines that one `Scene` subclass."""
