@@ -20,6 +20,9 @@ test("axe finds nothing, in either colour scheme", async ({ app }) => {
     }
   }
   expect(backgrounds.size).toBe(2);
+  await app.tab("Scene");
+  await app.show("transforms");
+  expect(await violations(app.page)).toEqual([]);
 });
 
 test("at phone width nothing overflows, and the picture stays in sight", async ({ app }) => {

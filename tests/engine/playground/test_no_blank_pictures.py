@@ -59,8 +59,6 @@ def test_the_zoom(session):
 
 def test_the_scenes_own_controls(session):
     scene, blank = session.stage.scene, []
-    if session.stage.name == "life":
-        pytest.skip("an empty board has no note yet")
     for control in scene.controls:
         for value in ends_of(control):
             if control.kind == "button":

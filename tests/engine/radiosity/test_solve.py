@@ -193,7 +193,7 @@ def test_textures_and_vertex_colours_tint_the_light():
     for got in others:
         np.testing.assert_allclose(got.bounces[1], wanted.bounces[1], rtol=0.01, atol=1e-6)
     shown, expected = (picture(radiosity.solve(m, exposure=1, **QUICK)) for m in (textured, plain))
-    assert abs(shown.color.astype(int) - expected.color).max() <= 10  # textures multiply in sRGB
+    assert abs(shown.color.astype(int) - expected.color).max() <= 1
 
 
 def test_a_far_lamp_lights_a_small_object_in_the_open():

@@ -19,12 +19,13 @@ from .steps import MOST_STEPS, matrix_text, product, read_matrix, read_steps
 DEGREES = "\N{DEGREE SIGN}"
 SECONDS_PER_STEP, SECONDS_AT_REST = 1.4, 1.5
 THINNEST_FRUSTUM = 0.1
+FIRST_STEPS = "scale 1 1 1.5; rotate y 35; translate 1 0 -1"
 
 SOURCES = {
     "M": (
         Control(
             *("steps", "Steps, applied from the top", "stack"),
-            default="scale 1 1 1.5; rotate y 40; translate 1 0 -0.5",
+            default=FIRST_STEPS,
             high=MOST_STEPS,
             choices=("translate 1 0 0", "rotate y 45", "scale 2 1 1"),
         ),
@@ -73,7 +74,10 @@ class Transforms(SolidScene):
         return tuple(control for control in self.controls if control.name not in idle)
 
     def set(self, name: str, value: Any) -> None:
-        if name in SOURCES:
+        """A matrix that is given no text is worked out from its controls again."""
+        if name in SOURCES and not value:
+            self._edited.pop(name, None)
+        elif name in SOURCES:
             edited = read_matrix(name, value)
             if name != "P" and edited[3].tolist() != [0, 0, 0, 1]:
                 raise ValueError(f"{name}: the last row must stay 0 0 0 1. Only P may change w.")
@@ -87,8 +91,7 @@ class Transforms(SolidScene):
         self._work_out()
 
     def press(self, name: str) -> Download | None:
-        self._edited.pop(name.removeprefix("reset_"), None)
-        self._work_out()
+        self.set(name.removeprefix("reset_"), "")
         return None
 
     def _work_out(self) -> None:
@@ -105,6 +108,10 @@ class Transforms(SolidScene):
         values.update({name: matrix_text(m, name in self._edited) for name, m in matrices.items()})
         self.chain = MatrixChain(*matrices.values())
         self._diagram: diagrams.Diagram | None = None
+
+    @property
+    def holds_work(self) -> bool:
+        return bool(self._edited) or self.values["steps"] != FIRST_STEPS
 
     def saved(self) -> dict[str, Any]:
         return {"seconds": self._seconds, "edited": sorted(self._edited)}

@@ -21,7 +21,7 @@ from ..base import Label, Viewpoint
 from .chain import HEIGHT, WIDTH, MatrixChain, unprojected
 from .house import house, outline
 
-VIEWPOINT = Viewpoint(distance=11.5, azimuth=52, elevation=22, fov=40)
+VIEWPOINT = Viewpoint(distance=12, azimuth=52, elevation=22, fov=40)
 AXIS_COLORS = "#ff7b72", "#7ee787", "#79b8ff"
 GRID, FRUSTUM, OUTLINE, SCREEN = "#343945", "#d9c58a", "#aeb6c4", "#2b3140"
 
@@ -74,7 +74,7 @@ def model_space(chain: MatrixChain, vertex: Array) -> Diagram:
 
 
 def world_space(chain: MatrixChain, vertex: Array) -> Diagram:
-    diagram = _seen_from_outside(chain, np.eye(4), translate((0, 0, -0.4)))
+    diagram = _seen_from_outside(chain, np.eye(4), translate((-0.2, 0, 0.1)))
     diagram.add_vertex(chain.follow(vertex)["World"])
     return diagram
 
@@ -128,7 +128,7 @@ def screen_space(chain: MatrixChain, vertex: Array) -> Diagram:
     diagram.add(_screen(corners, picture))
     diagram.add_axes(HEIGHT / 3, "xy")
     diagram.add_vertex(chain.follow(vertex).get("Screen"))
-    diagram.label(f"({WIDTH}, {HEIGHT})", (WIDTH - 22, HEIGHT, 0), OUTLINE)
+    diagram.label(f"({WIDTH}, {HEIGHT})", (WIDTH - 40, HEIGHT, 0), OUTLINE)
     diagram.note = _why_unseen(picture)
     return diagram
 
