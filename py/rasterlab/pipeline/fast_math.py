@@ -59,8 +59,23 @@ def to_linear(srgb: Any) -> Any:
 
 
 def to_srgb(linear: Any) -> Any:
-    """`core.color.linear_to_srgb` of at most 1, to within 0.1 of a level in 255."""
-    shown = np.minimum(linear, 1)
-    root = np.sqrt(shown)
-    curve = -0.0769010 + 0.2980963 * np.sqrt(root) + 0.8337671 * root - 0.0553218 * shown
-    return np.where(shown < 0.0031308, shown * 12.92, curve)
+    """`core.color.linear_to_srgb` of at most 1, to within 0.06 of a level in 255."""
+    return to_srgb_level(np.minimum(linear, 1)) * (1 / 255)
+
+
+def to_srgb_level(linear: Any) -> Any:
+    """`255 * to_srgb(linear)`, for light from 0 to 1."""
+    root = np.sqrt(linear)
+    curve = (23.099684 + 257.33683 * root) - (19.697694 * linear + 6.9558375 / (root + 0.2))
+    return np.minimum(np.maximum(curve, 10.31473), linear * (12.92 * 255))
+
+
+def packed_bytes(levels: tuple[Any, ...]) -> Any:
+    """Three or four float32 from 0 to 255, rounded, as the bytes of an int32. A missing one is 255.
+
+    Adding 2**23 leaves the level in the lowest byte, with two zero bytes above it.
+    """
+    red, green, blue, *alpha = ((level + 2.0**23).view(np.int32) for level in levels)
+    if alpha:
+        return red & 255 | green << 8 | blue << 16 | alpha[0] << 24
+    return red | green << 8 | blue << 16 | -1 << 24

@@ -9,7 +9,7 @@ from ..core.arguments import RGBA, Array
 from ..fuser import Carry, each, fused, indices, only_where, put, runs, spread, take
 from ..vec import Vec
 from .depth import label_of
-from .fast_math import nearest_int, to_srgb
+from .fast_math import packed_bytes, to_srgb_level
 from .shade import Colors, linear_background
 from .tiles import Tile, pixels_of
 from .timings import timed
@@ -46,18 +46,16 @@ def _encode(
         is_drawn = reduce(np.bitwise_or, np.not_equal(mean, clear))
 
         def encode(keep: Carry, mean: Vec = mean) -> tuple[Any]:
-            return (packed(to_straight_srgb(keep(mean))),)
+            return (encoded(keep(mean)),)
 
-        (encoded,) = only_where(is_drawn, encode, (np.int32(0) + clear_pixel,))
-        put(image, place, encoded)
+        put(image, place, only_where(is_drawn, encode, (np.int32(0) + clear_pixel,))[0])
 
 
 @fused
 def _look_up(image: Array, width: int, keys: Array, tile: Tile, palette: Array) -> None:
     """Labels past the palette's end, as that of an empty pixel is, get its last entry."""
     for pixel, place in pixels_of(tile, width):
-        label, per_pixel = runs(label_of(take(keys, pixel)))
-        put(image, place, per_pixel(take(palette, label)))
+        put(image, place, take(palette, label_of(take(keys, pixel))))
 
 
 @fused
@@ -69,21 +67,15 @@ def _clear_around(image: Array, whole: Tile, drawn: Tile, color: int) -> None:
             put(image, place, color)
 
 
-def to_straight_srgb(color: Vec) -> Vec:
-    """From linear light times alpha, as `Colors` has it, to sRGB and alpha."""
+def encoded(color: Vec) -> Any:
+    """From linear light in 0-1, as `Colors` has it, to sRGB bytes with red in the lowest."""
     if len(color) == 3:
-        return Vec(to_srgb(color))
-    return Vec((*to_srgb(color.rgb / (color.a + 1e-30)), color.a))
-
-
-def packed(color: tuple[Any, ...]) -> Any:
-    """Red, green, blue and perhaps alpha in 0-1, as an int32 with red in the lowest byte."""
-    levels = [nearest_int(np.maximum(part, 0) * 255) & 255 for part in color]
-    red, green, blue, alpha = [*levels, np.int32(255)][:4]
-    return red | green << 8 | blue << 16 | alpha << 24
+        return packed_bytes(to_srgb_level(color))
+    straight = np.minimum(color.rgb / (color.a + 1e-30), 1)
+    return packed_bytes((*to_srgb_level(straight), color.a * 255))
 
 
 @lru_cache(maxsize=16)
 def pixel_of(color: RGBA) -> int:
-    """`packed`, for one colour."""
-    return int(packed(tuple(np.array(color, np.float32))))
+    """The bytes of one sRGB colour."""
+    return int(packed_bytes(tuple(np.array(color, np.float32) * 255)))

@@ -151,7 +151,7 @@ def fragments_of(
 def color_of(fragment: Fragment, function: FragmentShader, needs_alpha: bool) -> tuple[Vec, Any]:
     """Linear RGB and alpha, in 0-1. Built-in shaders work in linear light, others in sRGB."""
     if function in (lit, unlit):
-        return Vec(np.minimum(function(fragment), 1)), fragment.alpha if needs_alpha else 1.0
+        return Vec(within_unit(function(fragment))), fragment.alpha if needs_alpha else 1.0
     color = shader.run(function, fragment, (1, 3, 4))
     rgb = Vec((color.x,) * 3) if len(color) == 1 else color.rgb
     linear = Vec(within_unit(fragment.decoded(rgb)))
@@ -244,4 +244,4 @@ def _shade_faces(
 ) -> None:
     for label in each(*surface.labels):
         fragment = Fragment(surface, constants, tile, indices(label), None)
-        colors.put(label, (*function(fragment), 1.0))
+        colors.put(label, (*color_of(fragment, function, False)[0], 1.0))

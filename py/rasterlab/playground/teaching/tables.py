@@ -10,7 +10,7 @@ from ...api.outputs import Visibility
 from ...core.arguments import Array
 from ...core.color import linear_to_srgb
 from ...pipeline.fragment import lit, unlit
-from ...pipeline.resolve import packed, to_straight_srgb
+from ...pipeline.resolve import encoded
 from ...pipeline.shade import color_of
 from .inspector import Contender, contenders, plain
 
@@ -204,7 +204,7 @@ def _outcome(winner: Contender | None, in_frame: Array, on_canvas: Array) -> Tab
         if function not in (lit, unlit):
             notes.append("A shader chose this colour. The light above is what it got as f.lit.")
         linear, _ = color_of(winner.fragment, function, needs_alpha=False)
-        levels["Shaded"] = np.ravel(packed(to_straight_srgb(linear)))[:1].view(np.uint8)[:3]
+        levels["Shaded"] = np.ravel(encoded(linear))[:1].view(np.uint8)[:3]
         if winner.alpha_mode == "blend":
             notes.append("It is see-through, so the frame mixes it with what is behind.")
         elif (levels["Shaded"] != in_frame).any():
