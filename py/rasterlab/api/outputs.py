@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core import arguments
 from ..core.arguments import Array
-from ..fuser import fused, parallel, put, take, thread_count
+from ..fuser import fused, parallel, put, take
 from ..pipeline.clip import Primitives
 from ..pipeline.depth import DepthRule
 from ..pipeline.fragment import Constants, Fragment
@@ -38,6 +38,7 @@ class Visibility(NamedTuple):
 def visibility_of(models: list[Model], render_pass: RenderPass) -> Visibility:
     render_pass = render_pass._replace(samples=1)
     scene, keys = depth_pass(render_pass, glass_cutoff=0.0)
+    scene = [set_up(each.primitives, render_pass, np.float32) for each in scene]
     parts = [part for each in scene for part in each.primitives.by_alpha_mode.values()]
     if lines := [part for part in parts if part.stroke.is_line]:
         whole, rule = render_pass.whole, DepthRule(render_pass.view.viewport.is_perspective)
@@ -56,8 +57,7 @@ def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Arr
     first_objects = np.cumsum(
         [0, *(len(model.transforms) for model in seen.models)], dtype=np.int32
     )
-    threads = thread_count(render_pass.threads)
-    for primitives, surface, _ in seen.scene:
+    for primitives, surface, *_ in seen.scene:
         batch = primitives.vertices.batch
         objects = first_objects[list(batch.members)]
         if len(objects) == 1:
@@ -73,7 +73,7 @@ def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Arr
             rows, constants = whole.pixels_beside(band), constants_of(render_pass)
             _write(image, seen.keys, rows, surface, constants, whole, name, objects)
 
-        parallel(write, tiles_of(primitives.box, 1, threads), threads)
+        parallel(write, *tiles_of(primitives.box, 1, render_pass.threads))
     return image.reshape(whole.height, whole.width, *np.shape(empty))
 
 
@@ -82,7 +82,7 @@ def with_normals(primitives: Primitives, render_pass: RenderPass) -> Drawable:
     vertices = primitives.vertices
     if vertices.batch.shading == "unlit":
         vertices = vertices._replace(batch=vertices.batch._replace(shading="smooth"))
-    return set_up(primitives._replace(vertices=vertices), render_pass)
+    return set_up(primitives._replace(vertices=vertices), render_pass, np.float32)
 
 
 @fused

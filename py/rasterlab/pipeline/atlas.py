@@ -18,15 +18,17 @@ from .fast_math import nearest_int
 Encoding = Literal["color", "data", "alpha"]
 """What is read from an image: its sRGB colour, its RGB as plain numbers, or its alpha."""
 
-_FULL = 1020
+_FULL = {"color": 1022, "data": 1020, "alpha": 1020}
 """A texel holds three numbers of 10 bits, from 0 to this.
 
 For colour they are the square roots of linear light. Like sRGB, that spends the bits where the eye
-needs them, but one multiplication undoes it.
+needs them, but one multiplication undoes it. With 1022, half of white comes out as level 188.
 """
 _LEVELS = {
-    "color": np.rint(np.sqrt(srgb_to_linear(np.arange(256) / 255)) * _FULL).astype(np.int32),
-    "data": np.arange(256, dtype=np.int32) * (_FULL // 255),
+    "color": np.rint(np.sqrt(srgb_to_linear(np.arange(256) / 255)) * _FULL["color"]).astype(
+        np.int32
+    ),
+    "data": np.arange(256, dtype=np.int32) * (_FULL["data"] // 255),
 }
 _PAD_MODES: dict[Wrap, Any] = {"repeat": "wrap", "clamp": "edge", "mirror": "edge"}
 
@@ -200,7 +202,7 @@ def _halve(
             four = [unpacked(take(finer, y + x), encoding) for y in starts for x in offsets]
             mean = scaled((four[0] + four[1] + four[2] + four[3]) * 0.25, encoding)
             stored = np.sqrt(mean) if encoding == "color" else mean
-            put(out, texel, _packed([nearest_int(part * _FULL) for part in stored]))
+            put(out, texel, _packed([nearest_int(part * _FULL[encoding]) for part in stored]))
 
 
 def _packed(parts: list[Any]) -> Any:
@@ -217,4 +219,4 @@ def unpacked(texel: Any, encoding: Encoding) -> Vec:
 def scaled(parts: Vec, encoding: Encoding) -> Vec:
     """From what `unpacked` gives to 0-1."""
     power = 2 if encoding == "color" else 1
-    return Vec(part * (_FULL << 10 * place) ** -power for place, part in enumerate(parts))
+    return Vec(part * (_FULL[encoding] << 10 * place) ** -power for place, part in enumerate(parts))

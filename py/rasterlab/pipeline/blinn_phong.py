@@ -9,8 +9,8 @@ from ..vec import Vec, dot
 from .fast_math import power
 from .lighting import Incoming
 
-_FAINTEST_HIGHLIGHT = 8
-"""Highlights under exp(-8) of their peak are left out."""
+_FAINTEST_HIGHLIGHT = 7
+"""Highlights under exp(-7) of their peak are left out."""
 
 
 class Gloss(NamedTuple):
@@ -32,10 +32,12 @@ def blinn_phong(light: Incoming, albedo: Vec, gloss: Gloss | None) -> Vec:
 
 def highlight(light: Incoming, gloss: Gloss) -> Any:
     halfway = light.direction + gloss.view
-    cosine = dot(gloss.normal, halfway) / np.sqrt(dot(halfway, halfway))
-    is_near_peak = (gloss.shininess * (1 - cosine) < _FAINTEST_HIGHLIGHT) & (gloss.shininess > 0)
+    along_normal = dot(gloss.normal, halfway)
+    squared = along_normal * along_normal / dot(halfway, halfway)  # of the cosine: it needs no root
+    is_near_peak = (gloss.shininess * (1 - squared) < 2 * _FAINTEST_HIGHLIGHT) & (along_normal > 0)
 
     def peak(keep: Carry) -> tuple[Any]:
-        return (power(keep(cosine), keep(gloss.shininess)),)
+        return (power(keep(squared), keep(gloss.shininess) * 0.5),)
 
-    return only_where(is_near_peak & (light.cosine > 0) & (cosine > 0), peak, (np.float32(0),))[0]
+    is_shown = is_near_peak & (light.cosine > 0) & (gloss.shininess > 0)
+    return only_where(is_shown, peak, (np.float32(0),))[0]

@@ -24,6 +24,8 @@ from .vertex import FAR, GUARDS, NEAR, Vertices, plane_distances, to_screen
 from .view import Viewport
 
 _SAMPLE_RANGES = {n: (min(map(min, p)), max(map(max, p))) for n, p in SAMPLE_PATTERNS.items()}
+_FINE_PIXELS = 60
+"""Of the box around a batch, for each primitive."""
 _FARTHEST = 1 << 16
 """Pixels. More than any picture is wide or tall."""
 
@@ -51,6 +53,10 @@ class Primitives(NamedTuple):
     """Nothing is drawn outside it."""
     by_alpha_mode: dict[AlphaMode, Projected]
     """What there is to rasterize."""
+
+    @property
+    def is_fine(self) -> bool:
+        return any(part.is_fine for part in self.by_alpha_mode.values())
 
 
 @timed("clip")
@@ -84,6 +90,8 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     if must_clip:
         pieces = _clipped(_as_pieces(vertices, corners[rows == 0], topology.kind), viewport)
         projected, box = _with_pieces(projected, pieces, viewport), render_pass.whole
+    if count * _FINE_PIXELS > box.size * render_pass.view.layer_count:
+        projected = projected._replace(is_fine=True)
     if render_pass.view.world_to_clip.ndim == 3:
         projected = projected._replace(layers=origins[projected.corners[:, 3], 1] >> 1)
     parts = _by_alpha_mode(projected, origins, batch)

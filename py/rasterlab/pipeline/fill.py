@@ -45,7 +45,7 @@ def fill(projected: Projected, tile: Tile, slope_bias: float = 0.0) -> Iterator[
     """
     for primitive in primitives_in(projected, tile):
         if projected.stroke.shape == "triangle":
-            spans = _spans_of_triangle(primitive, tile, slope_bias)
+            spans = _spans_of_triangle(primitive, tile, slope_bias, projected.is_fine)
         else:
             spans = _spans_of_point(primitive, tile, projected.stroke)
         for span in spans:
@@ -55,15 +55,17 @@ def fill(projected: Projected, tile: Tile, slope_bias: float = 0.0) -> Iterator[
                 yield Covered(pixel, of_span(span.label), nearness)
 
 
-def _spans_of_triangle(triangle: Primitive, tile: Tile, slope_bias: float) -> Iterator[_Span]:
+def _spans_of_triangle(
+    triangle: Primitive, tile: Tile, slope_bias: float, is_fine: bool
+) -> Iterator[_Span]:
     top, middle, bottom = _from_the_top(*triangle.corners)
     per_x, per_y = _nearness_gradient(top, middle, bottom)
     at_top = top.nearness - slope_bias * SUBPIXELS * (abs(per_x) + abs(per_y))
     at_origin = at_top - per_x * top.x - per_y * top.y
     step = (per_x * SUBPIXELS).astype(np.float32)
-    rows = (first_sample(corner.y, tile.top, tile.bottom) for corner in (top, bottom))
+    first_row, end_row = (first_sample(corner.y, tile.top, tile.bottom) for corner in (top, bottom))
 
-    for of_triangle, row in spread(*rows):
+    for of_triangle, row in spread(first_row, end_row, in_step=is_fine):
         y = row * SUBPIXELS
         a, b, c = of_triangle((top[:2], middle[:2], bottom[:2]))
         is_upper = y < b[1]

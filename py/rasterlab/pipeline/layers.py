@@ -43,7 +43,8 @@ class Ink(NamedTuple):
 class Layers(NamedTuple):
     """N fragments, grouped by pixel."""
 
-    pixels: Array
+    places: Array
+    """Each one's pixel and its distance from the front, as by `depth.joined`."""
     labels: Array
     coverages: Array | None
     """None if there are no lines."""
@@ -72,14 +73,11 @@ def layers_of(sources: list[Translucent | Ink], tile: Tile, most: float) -> Laye
         return None
     has_lines = any(isinstance(s, Ink) or s.projected.stroke.is_line for s in sources)
     places, labels = np.empty(count, np.int64), np.empty(count, np.int32)
-    pixels, coverages = (
-        np.empty(count, np.int32),
-        np.empty(count, np.float32) if has_lines else None,
-    )
+    coverages = np.empty(count, np.float32) if has_lines else None
     for source in sources:
-        _list(places, pixels, labels, coverages, ends, source, tile)
+        _list(places, labels, coverages, ends, source, tile)
     # They are nearly in order already, which a stable sort is quick to find.
-    return Layers(pixels, labels, coverages, places.argsort(kind="stable"), counts, ends)
+    return Layers(places, labels, coverages, places.argsort(kind="stable"), counts, ends)
 
 
 def ink_of(edges: Projected, occluders: Array, tile: Tile, rule: DepthRule) -> Ink:
@@ -140,7 +138,6 @@ def _find_starts(starts: Array, total: Array, counts: Array) -> None:
 @fused
 def _list(
     places: Array,
-    pixels: Array,
     labels: Array,
     coverages: Array | None,
     next_rows: Array,
@@ -150,7 +147,6 @@ def _list(
     for found in in_sight(source, tile):
         row = fetch_add(next_rows, found.pixel, 1)
         put(places, row, joined(found.pixel, NO_LABEL - found.rank))
-        put(pixels, row, found.pixel)
         put(labels, row, found.label)
         if coverages is not None:
             put(coverages, row, found.coverage)

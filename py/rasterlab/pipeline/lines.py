@@ -20,10 +20,10 @@ from .tiles import SUBPIXELS, Tile
 def trace(projected: Projected, tile: Tile) -> Iterator[Covered]:
     """Loop over every pixel of every line."""
     for line in primitives_in(projected, tile):
-        yield from _pixels_of(line, projected.stroke, tile)
+        yield from _pixels_of(line, projected.stroke, tile, projected.is_fine)
 
 
-def _pixels_of(line: Primitive, stroke: Stroke, tile: Tile) -> Iterator[Covered]:
+def _pixels_of(line: Primitive, stroke: Stroke, tile: Tile, is_fine: bool) -> Iterator[Covered]:
     a, b = line.corners[:2]
     is_steep = abs(b.y - a.y) > abs(b.x - a.x)
 
@@ -53,7 +53,7 @@ def _pixels_of(line: Primitive, stroke: Stroke, tile: Tile) -> Iterator[Covered]
     )
     origin = tile.pixel_at(0, 0) + line.first_pixel
 
-    for of_line, along in spread(first, np.where(run != 0, last, first)):
+    for of_line, along in spread(first, np.where(run != 0, last, first), in_step=is_fine):
         place = along.astype(np.float32)
         steps = place - of_line(start.x)
         middle = of_line(start.y) + of_line(slope) * steps
@@ -67,7 +67,7 @@ def _pixels_of(line: Primitive, stroke: Stroke, tile: Tile) -> Iterator[Covered]
             continue
         sides = middle - of_line(reach), middle + of_line(reach)
         rows = nearest_int(np.ceil(sides[0] - 0.5)), nearest_int(np.ceil(sides[1] + 0.5))
-        for of_step, across in spread(*rows, in_step=True):
+        for of_step, across in spread(*rows):
             centre, (near_side, far_side) = across.astype(np.float32), of_step(sides)
             share = np.minimum(centre + 0.5, far_side) - np.maximum(centre - 0.5, near_side)
             # The ends are square to the line, so that one segment stops where the next begins.

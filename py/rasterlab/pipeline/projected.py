@@ -85,6 +85,8 @@ class Projected(NamedTuple):
     stroke: Stroke
     layers: Array | None = None
     """(P,) which of several pictures each is drawn in."""
+    is_fine: bool = False
+    """Whether they are mostly so small that it is quicker to go through several side by side."""
 
     def where(self, is_wanted: Array) -> "Projected":
         """Some of the primitives."""

@@ -80,10 +80,13 @@ def _sources(
     occluders = keys
     if any(part.stroke.is_line for part in blended):
         occluders = z_buffer(scene, tile, rule._replace(slope_bias=LINE_BIAS), render_pass)
+    # Fragments of equal depth are blended in the order that they come, so none may go side by side.
     return [
         ink_of(part, occluders, tile, rule)
         if part.stroke.shape == "edge"
-        else Translucent(part, occluders if part.stroke.is_line else keys, rule)
+        else Translucent(
+            part._replace(is_fine=False), occluders if part.stroke.is_line else keys, rule
+        )
         for part in blended
     ]
 
@@ -100,7 +103,7 @@ def z_buffer(
     Blended ones count where their alpha is above `glass_cutoff`, if that is given.
     """
     keys = np.zeros(tile.size * render_pass.view.layer_count, np.int64)
-    for primitives, surface, _ in scene:
+    for primitives, surface, *_ in scene:
         for mode, part in primitives.by_alpha_mode.items():
             if mode == "opaque":
                 keep_nearest(keys, part, tile, rule)

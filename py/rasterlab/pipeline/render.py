@@ -1,7 +1,7 @@
 """The pipeline, in order. Each stage is in the file of its name."""
 
 from ..core.arguments import Array
-from ..fuser import parallel, thread_count
+from ..fuser import parallel
 from .blend import blend
 from .clip import clip
 from .depth import DepthRule
@@ -29,8 +29,9 @@ def render(render_pass: RenderPass) -> Array:
             colors = blend(shaded)
             resolve(image, colors, coverage.tile, render_pass.background)
 
-    threads = thread_count(render_pass.threads)
-    parallel(draw, tiles_of(region, render_pass.samples, threads), threads)
+    is_plain = all(each.is_plain and not each.primitives.is_fine for each in scene)
+    tiles, threads = tiles_of(region, render_pass.samples, render_pass.threads, is_plain)
+    parallel(draw, tiles, threads)
     return image
 
 
@@ -39,7 +40,7 @@ def depth_pass(
 ) -> tuple[list[Drawable], Array]:
     """The stages as far as the z-buffer, for shadow maps, hemicubes and a frame's depth."""
     vertices = [vertex(batch, render_pass.view) for batch in render_pass.batches]
-    scene = [set_up(each, render_pass) for each in clip(vertices, render_pass)]
+    scene = [set_up(each, render_pass, None, False) for each in clip(vertices, render_pass)]
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test, slope_bias)
     return scene, z_buffer(scene, render_pass.whole, rule, render_pass, glass_cutoff)
 

@@ -8,7 +8,7 @@ from ..vec import Vec
 from ..world.texture import Filter
 from .batches import Batch
 from .lighting import DARKNESS, Lighting
-from .tiles import Tile
+from .tiles import Tile, whole_picture
 from .uniforms import Uniforms
 from .view import View
 
@@ -39,4 +39,4 @@ class RenderPass(NamedTuple):
     @property
     def whole(self) -> Tile:
         """The picture as one tile."""
-        return Tile(0, 0, *self.view.viewport[:2])
+        return whole_picture(*self.view.viewport[:2])

@@ -14,6 +14,8 @@ from .shade import Colors, linear_background
 from .tiles import Tile, pixels_of
 from .timings import timed
 
+_FEW_COLORS = 256
+
 
 def blank_image(whole: Tile, drawn: Tile, background: RGBA) -> Array:
     """(H, W) int32 pixels: the background around `drawn`, and nothing yet within it."""
@@ -33,7 +35,7 @@ def resolve(image: Array, samples: list[Colors], tile: Tile, background: RGBA) -
     count = len(samples[0].channels[0])
     palette = np.empty(count, np.int32)
     _encode(palette, count, (Colors(samples[0].channels),), Tile(0, 0, count, 1), *clear)
-    _look_up(pixels, width, keys, tile, palette)
+    _look_up(pixels, width, keys, tile, palette, count < _FEW_COLORS)
 
 
 @fused
@@ -52,10 +54,16 @@ def _encode(
 
 
 @fused
-def _look_up(image: Array, width: int, keys: Array, tile: Tile, palette: Array) -> None:
+def _look_up(
+    image: Array, width: int, keys: Array, tile: Tile, palette: Array, has_long_runs: bool
+) -> None:
     """Labels past the palette's end, as that of an empty pixel is, get its last entry."""
     for pixel, place in pixels_of(tile, width):
-        put(image, place, take(palette, label_of(take(keys, pixel))))
+        label = label_of(take(keys, pixel))
+        if has_long_runs:
+            label, per_pixel = runs(label)
+        color = take(palette, label)
+        put(image, place, per_pixel(color) if has_long_runs else color)
 
 
 @fused

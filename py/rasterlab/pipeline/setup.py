@@ -28,21 +28,35 @@ class Drawable(NamedTuple):
     primitives: Primitives
     surface: Surface
     shader: FragmentShader
+    is_plain: bool
+    """Whether each primitive is all one colour."""
 
 
 @timed("set-up")
-def set_up(primitives: Primitives, render_pass: RenderPass, dtype: Any = np.float32) -> Drawable:
-    """`dtype` is that in which fragments find their place in a primitive."""
-    batch, _, clip, _, orientations = primitives.vertices
-    mesh, shading, viewport = batch.mesh, batch.shading, render_pass.view.viewport
-    planes = np.empty((len(primitives.origins), 12), dtype)
-    _find_planes(
-        planes, primitives.corners, clip, mesh.kind, viewport, render_pass.perspective_correct
-    )
+def set_up(
+    primitives: Primitives, render_pass: RenderPass, dtype: Any = None, is_shaded: bool = True
+) -> Drawable:
+    """Only what the shader needs is worked out or, if it is not shaded, what alpha needs.
 
+    With a `dtype`, fragments can tell their place in a primitive in any case, with that precision.
+    """
+    batch, _, clip, _, orientations = primitives.vertices
+    mesh, is_shaded = batch.mesh, is_shaded and batch.is_shown
+    shading = batch.shading if is_shaded else "unlit"
     paint = paint_of(mesh, render_pass.filter, render_pass.textures)
-    is_solid = mesh.kind == "triangles"
-    is_smooth = is_solid and shading not in ("flat", "unlit")
+    is_lit = mesh.kind == "triangles" and shading != "unlit"
+    is_smooth = is_lit and shading != "flat"
+    custom = shading.fragment if isinstance(shading, Shader) else None
+    is_lit_evenly = not (is_smooth or (is_lit and render_pass.lighting.needs_position))
+    is_plain = paint.is_plain and is_lit_evenly and not custom
+
+    has_alpha = primitives.by_alpha_mode.keys() != {"opaque"}
+    needs_planes = dtype or (not is_plain and (is_shaded or has_alpha))
+    planes = np.empty((len(primitives.origins) if needs_planes else 0, 12), dtype or np.float32)
+    if needs_planes:
+        viewport, is_correct = render_pass.view.viewport, render_pass.perspective_correct
+        _find_planes(planes, primitives.corners, clip, mesh.kind, viewport, is_correct)
+    given_normals = None if mesh.kind == "triangles" else point_normals(mesh)
     surface = Surface(
         primitives.first_label,
         primitives.origins,
@@ -53,14 +67,11 @@ def set_up(primitives: Primitives, render_pass: RenderPass, dtype: Any = np.floa
         batch.tints,
         orientations,
         batch.owners and batch.owners.first_primitives,
-        face_normals(mesh).normals if is_solid and shading != "unlit" else None,
-        corner_normals(mesh) if is_smooth else None if is_solid else point_normals(mesh),
+        face_normals(mesh).normals if is_lit else None,
+        corner_normals(mesh) if is_smooth else given_normals,
         tangents_of(mesh) if is_smooth and paint.has_normal_maps else None,
     )
-    custom = shading.fragment if isinstance(shading, Shader) else None
-    return Drawable(
-        primitives, surface, custom or (lit if is_solid and shading != "unlit" else unlit)
-    )
+    return Drawable(primitives, surface, custom or (lit if is_lit else unlit), is_plain)
 
 
 def constants_of(render_pass: RenderPass) -> Constants:

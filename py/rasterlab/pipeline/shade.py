@@ -12,7 +12,7 @@ from ..core.color import srgb_to_linear
 from ..fuser import each, fetch_add, fused, indices, only, put, take
 from ..vec import Vec
 from ..world import shader
-from .depth import NO_LABEL, label_of
+from .depth import NO_LABEL, high_half, joined, label_of
 from .fragment import Constants, Fragment, lit, unlit
 from .interpolation import Surface, within_unit
 from .layers import Layers
@@ -50,7 +50,8 @@ class Shaded(NamedTuple):
 class _Listed(NamedTuple):
     """Fragments in the order of their pixels, where a z-buffer would have one for every pixel."""
 
-    pixels: Array
+    places: Array
+    """Their pixels, in the high half of an int64."""
     labels: Array
     coverages: Array | None = None
     is_blended: bool = False
@@ -64,7 +65,7 @@ def shade(scene: list[Drawable], coverage: Coverage, render_pass: RenderPass) ->
     constants, background = constants_of(render_pass), linear_background(render_pass.background)
     scene = [each for each in scene if each.primitives.vertices.batch.is_shown]
     solids = [each for each in scene if each.primitives.by_alpha_mode.keys() != {"blend"}]
-    if not (others or first.layers or render_pass.backdrops) and _is_plain(solids, tile, constants):
+    if not (others or first.layers or render_pass.backdrops) and _is_plain(solids, tile):
         return [Shaded(_shade_by_face(solids, first.keys, tile, constants, background))]
 
     colors = filled(tile.size, background)
@@ -94,17 +95,17 @@ def _shade_layers(
     scene: list[Drawable], layers: Layers, tile: Tile, constants: Constants
 ) -> Colors:
     glass = [each for each in scene if "blend" in each.primitives.by_alpha_mode]
-    listed = _Listed(layers.pixels, layers.labels, layers.coverages, is_blended=True)
-    return shade_into(_unset(len(layers.pixels), 4), listed, glass, tile, constants)
+    listed = _Listed(layers.places, layers.labels, layers.coverages, is_blended=True)
+    return shade_into(_unset(len(layers.labels), 4), listed, glass, tile, constants)
 
 
 def shade_into(
     colors: Colors, found: Array | _Listed, scene: list[Drawable], tile: Tile, constants: Constants
 ) -> Colors:
-    for primitives, surface, function in scene:
+    for primitives, surface, function, _ in scene:
         first, end = tile.pixels_beside(primitives.box)
         if isinstance(found, _Listed):
-            first, end = found.pixels.searchsorted(np.array([first, end], np.int32)).tolist()
+            first, end = found.places.searchsorted([first << 32, end << 32]).tolist()
         if first < end:
             with faults_in(function):
                 _shade(colors, found, (first, end), surface, constants, tile, function)
@@ -144,7 +145,9 @@ def fragments_of(
         )
         for keep in only((label >= first) & (label < end)):
             own_row, own_label = map(shader.padded, keep((row, label)))
-            pixel = take(found.pixels, own_row) if isinstance(found, _Listed) else own_row
+            pixel = (
+                high_half(take(found.places, own_row)) if isinstance(found, _Listed) else own_row
+            )
             yield own_row, own_label, pixel
 
 
@@ -188,9 +191,9 @@ def _reused(
 ) -> tuple[Colors, _Listed]:
     """A later sample's colours as far as they are known, and the fragments still to be shaded."""
     colors, total = _unset(len(keys), len(first.channels)), np.zeros(1, np.int32)
-    unshaded = _Listed(np.empty(len(keys), np.int32), np.empty(len(keys), np.int32))
+    unshaded = _Listed(np.empty(len(keys), np.int64), np.empty(len(keys), np.int32))
     _reuse(colors, unshaded, total, first, first_keys, keys, behind)
-    return colors, _Listed(unshaded.pixels[: total[0]], unshaded.labels[: total[0]])
+    return colors, _Listed(unshaded.places[: total[0]], unshaded.labels[: total[0]])
 
 
 @fused
@@ -210,20 +213,17 @@ def _reuse(
         colors.put(pixel, Vec(np.where(is_same, first.at(pixel), backdrop)))
         for keep in only(~is_same & (label != NO_LABEL)):
             row = fetch_add(total, 0, 0 * keep(label) + 1)
-            put(unshaded.pixels, row, keep(pixel))
+            put(unshaded.places, row, joined(keep(pixel), 0))
             put(unshaded.labels, row, keep(label))
 
 
 # Flat and unlit shading: where each triangle is all one colour, it is shaded just once
 
 
-def _is_plain(scene: list[Drawable], tile: Tile, constants: Constants) -> bool:
+def _is_plain(scene: list[Drawable], tile: Tile) -> bool:
     """Whether each primitive is all one colour, and there are far fewer of them than pixels."""
-    for _, surface, function in scene:
-        is_flat = surface.corner_normals is None and not constants.lighting.needs_position
-        if not surface.paint.is_plain or not (function is unlit or (function is lit and is_flat)):
-            return False
-    return not scene or 2 * scene[-1].surface.labels[1] < tile.size
+    count = scene[-1].surface.labels[1] if scene else 0
+    return 2 * count < tile.size and all(each.is_plain for each in scene)
 
 
 def _shade_by_face(
@@ -233,7 +233,7 @@ def _shade_by_face(
     palette = np.empty((len(background), count + 1), np.float32)
     palette[:, count] = background
     colors = Colors(Vec(palette), keys)
-    for _, surface, function in scene:
+    for _, surface, function, _ in scene:
         _shade_faces(colors, surface, constants, tile, function)
     return colors
 

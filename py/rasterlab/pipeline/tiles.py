@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fuser import each, indices, spread
+from ..fuser import each, indices, spread, thread_count
 from ..vec import Vec, vec
-from .fast_math import nearest_int
 
 SUBPIXEL_BITS = 8
 SUBPIXELS = 1 << SUBPIXEL_BITS
@@ -31,6 +30,8 @@ MOST_TILE_SAMPLES = 1 << 19
 """A tile's buffers then stay in the processor's cache, however large the picture is."""
 FEWEST_THREAD_SAMPLES = 1 << 15
 """Waking a thread for less would cost more than it saves."""
+PLAIN_SPEED_UP = 6
+"""How much less work a sample is where each primitive is all one colour."""
 
 
 class Tile(NamedTuple):
@@ -43,6 +44,8 @@ class Tile(NamedTuple):
     sample_x: int = SUBPIXELS // 2
     sample_y: int = SUBPIXELS // 2
     """Where in each pixel it is sampled."""
+    is_vast: bool = False
+    """Whether it has too many pixels for float32 to tell their rows apart."""
 
     @property
     def size(self) -> Any:
@@ -62,8 +65,9 @@ class Tile(NamedTuple):
 
     def point_of(self, pixel: Any, dtype: Any = np.float32) -> Vec:
         """Where each pixel is sampled, in pixels from the top left corner of the picture."""
-        row = nearest_int(pixel * (1 / self.width) + (0.5 / self.width - 0.5))
-        x, y = vec(pixel - row * self.width, row).astype(dtype)
+        number = pixel.astype(np.float64 if self.is_vast else dtype)
+        row = np.floor((number + 0.5) * (1 / self.width))
+        x, y = vec(number - row * self.width, row).astype(dtype)
         first_x, first_y = self.sample_x / SUBPIXELS, self.sample_y / SUBPIXELS
         return vec(x + (self.left + first_x), y + (self.top + first_y))
 
@@ -85,6 +89,10 @@ class Tile(NamedTuple):
         return [self._replace(width=half), Tile(self.left + half, self.top, self.width - half, 1)]
 
 
+def whole_picture(width: int, height: int) -> Tile:
+    return Tile(0, 0, width, height, is_vast=width * height > 1 << 21)
+
+
 def tile_around(tiles: Sequence[Tile]) -> Tile:
     """The smallest tile that holds them all."""
     if len(tiles) <= 1:
@@ -94,11 +102,14 @@ def tile_around(tiles: Sequence[Tile]) -> Tile:
     return Tile(left, top, right - left, bottom - top)
 
 
-def tiles_of(region: Tile, samples: int, threads: int) -> list[Tile]:
-    """Bands that are small enough for the cache, and as many for each thread."""
+def tiles_of(
+    region: Tile, samples: int, threads: int | None, is_plain: bool = False
+) -> tuple[list[Tile], int]:
+    """Bands that are small enough for the cache, as many for each thread; and how many threads."""
     work = region.size * samples
-    threads = max(min(threads, work // FEWEST_THREAD_SAMPLES), 1)
-    return region.bands(-(-work // (MOST_TILE_SAMPLES * threads)) * threads)
+    worthwhile = work // (FEWEST_THREAD_SAMPLES * (PLAIN_SPEED_UP if is_plain else 1))
+    threads = min(thread_count(threads), worthwhile) if worthwhile > 1 else 1
+    return region.bands(-(-work // (MOST_TILE_SAMPLES * threads)) * threads), threads
 
 
 def pixels_of(tile: Tile, width: int) -> Iterator[tuple[Any, Any]]:
