@@ -53,14 +53,25 @@ def product(a: Matrix, b: Matrix) -> Matrix:
 def model_matrix(scale: float, degrees: float, offset: Vector) -> Matrix:
     """Scale, then turn counter-clockwise about y as seen from above, then move."""
     c, s = scale * math.cos(math.radians(degrees)), scale * math.sin(math.radians(degrees))
-    return (c, 0, s, offset[0]), (0, scale, 0, offset[1]), (-s, 0, c, offset[2]), (0, 0, 0, 1)
+    return (
+        (c, 0, s, offset[0]),
+        (0, scale, 0, offset[1]),
+        (-s, 0, c, offset[2]),
+        (0, 0, 0, 1),
+    )
 
 
 def view_matrix(eye: Vector, target: Vector, up: Vector) -> Matrix:
     """Move `eye` to the origin, and turn `target` onto -z. The rows are the camera's axes."""
     back = normalize(interpolate((eye, target), (1, -1)))
     right = normalize(cross(up, back))
-    return *((*axis, -dot(axis, eye)) for axis in (right, cross(back, right), back)), (0, 0, 0, 1)
+    upward = cross(back, right)
+    return (
+        (*right, -dot(right, eye)),
+        (*upward, -dot(upward, eye)),
+        (*back, -dot(back, eye)),
+        (0, 0, 0, 1),
+    )
 
 
 def perspective(fov: float, aspect: float, near: float, far: float) -> Matrix:

@@ -132,9 +132,7 @@ def judge(case: Case, got: bool, wanted: bool) -> Finding | None:
         return Finding("A triangle with no area", "Its corners are in a line. It covers nothing.")
     if not edges_through(*case):
         if wanted:
-            return Finding(
-                "A point inside is missed", "All three edge functions have one sign there."
-            )
+            return Finding("A point inside is missed", "Its three edge functions have one sign.")
         return Finding("A point outside is covered", "It must be on the inner side of all 3 edges.")
     if wanted:
         advice = "p is on a top or left edge. The neighbour across it leaves p to this triangle."
