@@ -23,6 +23,8 @@ Packer = Callable[[tuple[Any, ...]], bytes | None]
 """Gives the frame for arguments of one layout, and None for any others."""
 
 _SLOT_BYTES = 8
+_MOST_BYTES = 2**32 - 1
+"""In one array, so that 32 bits hold any offset."""
 _NUMBERS: dict[type, DType] = {int: INT32, float: FLOAT64} | {
     kind: np.dtype(kind) for kind in (np.intc, np.long, np.longlong, np.float32, np.float64)
 }
@@ -131,11 +133,13 @@ def stand_ins(given: tuple[Any, ...]) -> tuple[Any, ...]:
             return part
         array = read(frame, next(offsets))
         rows, flags = read(read(array, _DIMENSIONS), 0), read(array, _FLAGS, INT32)
+        columns = math.prod(part.shape[1:])
+        is_small = op("le", rows, min(_MOST_BYTES // max(columns * part.itemsize, 1), 2**31 - 1))
         is_readable, is_writable = (
-            op("and", op("eq", op("and", flags, wanted), wanted), op("le", rows, 2**31 - 1))
+            op("and", op("eq", op("and", flags, wanted), wanted), is_small)
             for wanted in (_C_CONTIGUOUS, _C_CONTIGUOUS | _WRITEABLE)
         )
-        size = math.prod(part.shape[1:]), ir.convert(rows, INT32)
+        size = columns, ir.convert(rows, INT32)
         return Table(part.dtype, *size, read(array, _DATA), zeros, is_readable, is_writable)
 
     return replaced(given, stand_in)  # type: ignore[no-any-return]

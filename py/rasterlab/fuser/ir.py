@@ -15,7 +15,8 @@ lanes a vector has is left to the emitter, which must know these operations:
     running_sum, fold_lanes         across the lanes; the detail of the second is an operation
     frame, scratch, spill           addresses: of the arguments, of spare bytes, of a copy
     load, store                     at one address, plus the detail; a store may have a mask
-    gather, part, scatter           1, 2 or 4 neighbours at an address for each lane
+    gather, part                    1, 2 or 4 neighbours, at a spilled offset for each lane
+    scatter                         the reverse, at a spilled address for each lane
     variable, get, set, pin         pin is its input, but in a deeper block
     if, group, loop, repeat         the detail is their blocks; a loop ends with its repeat
 """
@@ -247,8 +248,6 @@ class Graph:
         """A value from a memo. It comes through memory, which still has it if that was skipped."""
         if node.op == "spill":
             return node
-        if node.dtype == BOOL:
-            return op("ne", self._recalled(op("select", node, constant(1, INT32), 0)), 0)
         place, host = spill(node), node.block.host
         return self.node("load", node.dtype, place, detail=0, is_vector=node.is_vector, block=host)
 
@@ -314,4 +313,8 @@ def op(name: str, *operands: Any) -> Node:
         a, b = inputs
         return op("select", op("lt", b, a) if name == "min" else op("lt", a, b), b, a)
     inputs = [splat(node) for node in inputs] if is_vector else inputs
+    if name == "select" and is_vector and dtype != INT64 and inputs[0].op == "lt":
+        less, more = inputs[0].inputs
+        if {less, more} == {*inputs[1:]}:
+            return op("min", more, less) if inputs[1] is less else op("max", less, more)
     return current().node(name, BOOL if name in COMPARISONS else dtype, *inputs)

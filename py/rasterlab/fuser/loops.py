@@ -120,11 +120,11 @@ def runs(index: Value) -> tuple[Value, Move]:
     graph.attach("group", (), start, parent=graph.entry)
     with graph.inside(host):
         differs = ir.scalar("any", BOOL, op("ne", now, graph.get(previous)))
-        graph.attach("if", (op("or", differs, graph.get(is_first)),), memo, parent=host)
-    host.is_open, memo.host = True, host
-    with graph.inside(memo):
+        is_new = op("or", differs, graph.get(is_first))
         graph.set(previous, now)
         graph.set(is_first, ir.constant(False, BOOL))
+    graph.attach("if", (is_new,), memo, parent=host)
+    host.is_open, memo.host = True, host
     inner = Elements(outer.mask, outer.is_full)
     bring_out = partial(_moved, inner, outer, lambda node: _out_of(memo, node))
     return Value(graph.pin(now, memo), inner), bring_out
@@ -155,8 +155,9 @@ def of_lane(lane: Node, node: Node) -> Node:
 
 def first_of_run(index: Node) -> Node | None:
     """Lane 0, if each lane of an int32 vector is sure to hold one more than the lane before."""
-    if index.op == "pin":
-        return first_of_run(index.inputs[0])
+    if index.op == "pin" and not index.block.host:
+        first = first_of_run(index.inputs[0])
+        return first and current().pin(first, index.block)
     if index.op == "get" and isinstance(index.detail, Node):
         return index.detail
     if index.op in ("add", "sub"):

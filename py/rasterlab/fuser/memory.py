@@ -90,7 +90,12 @@ def store(table: Table, index: Any, columns: Sequence[Any]) -> None:
         spare = graph.node("scratch", ADDRESS, detail=table.row_bytes)
         addresses = op("select", _is_valid(table, row, elements), table.address_of(row), spare)
         for at, count in _pieces(table.dtype, len(values)):
-            _store("scatter", addresses, *map(splat, values[at : at + count]), offset=at * size)
+            _store(
+                "scatter",
+                ir.spill(addresses),
+                *map(splat, values[at : at + count]),
+                offset=at * size,
+            )
 
 
 def combine(table: Table, index: Any, value: Any, ufunc: np.ufunc) -> Value:
@@ -159,13 +164,17 @@ def _load_clamped(table: Table, row: Node, rows: int) -> list[Node]:
     graph, size = current(), table.dtype.itemsize
     last = op("sub", table.rows, rows)
     start = op("select", op("lt", last, 0), table.zeros, table.start)
-    address = table.address_of(op("min", op("max", row, 0), op("max", last, 0)), start)
+    row = op("min", op("max", row, 0), op("max", last, 0))
     columns = range(rows * table.columns)
     if not row.is_vector:
+        address = table.address_of(row, start)
         return [graph.node("load", table.dtype, address, detail=at * size) for at in columns]
+    places = graph.pin(start, graph.body), ir.spill(op("mul", row, table.row_bytes))
     nodes: dict[int, Node] = {}
     for at, count in _pieces(table.dtype, len(columns)):
-        piece = graph.node("gather", table.dtype, address, detail=(at * size, count))
+        piece = graph.node(
+            "gather", table.dtype, *places, detail=(at * size, count), is_vector=True
+        )
         nodes |= {at + n: graph.node("part", table.dtype, piece, detail=n) for n in range(count)}
     return [nodes[column] for column in columns]
 

@@ -7,6 +7,7 @@ import struct
 from collections.abc import Iterable
 from itertools import count
 
+from .fission import split_long_loops
 from .ir import ADDRESS, BOOL, FLOAT32, FLOAT64, INT32, INT64, Block, Graph, Node
 
 _TYPES = {BOOL: "i1", INT32: "i32", INT64: "i64", FLOAT32: "float", FLOAT64: "double"}
@@ -30,6 +31,7 @@ _INTRINSICS = {
 
 
 def module_of(graph: Graph, result: Node, lanes: int) -> str:
+    split_long_loops(graph, lanes)
     writer = _Writer(lanes)
     writer.block(graph.entry)
     writer.lines.append(f"ret i8 {writer.assign(f'zext {writer.typed(result)} to i8')}")
@@ -207,21 +209,20 @@ class _Writer:
             name = f"masked.store.{self.suffix(value)}.p0"
             self.lines.append(self.call("void", name, *operands, "i32 1", self.typed(mask)))
 
-    def lane_pointers(self, addresses: Node, offset: int) -> list[str]:
-        """Through memory, which is quicker than taking wide vectors apart."""
-        if addresses not in self._parts:
-            self._parts[addresses] = [self.assign(f"alloca {self.type(addresses)}", self.slots)]
-        (slot,) = self._parts[addresses]
-        self.lines.append(f"store volatile {self.typed(addresses)}, ptr {slot}")
-        places = [f"getelementptr {_WORD}, ptr {slot}, i32 {lane}" for lane in range(self.lanes)]
-        loads = [f"load volatile {_WORD}, ptr {self.assign(place)}" for place in places]
-        return [self.pointer(self.assign(load), offset) for load in loads]
+    def spilled(self, spill: Node, lane: int) -> str:
+        """One lane, which is quicker to load than to take out of a wide vector."""
+        (vector,) = spill.inputs
+        pointer = self.pointer(self._names[spill], lane * vector.dtype.itemsize)
+        return self.assign(f"load {_TYPES[vector.dtype]}, {pointer}")
 
-    def _gather(self, node: Node, addresses: Node) -> None:
+    def _gather(self, node: Node, start: Node, offsets: Node) -> None:
         """Load a piece of each lane's row, and turn the rows into columns."""
         (offset, columns), element = node.detail, _TYPES[node.dtype]
-        pointers = self.lane_pointers(addresses, offset)
-        pieces = [self.assign(f"load <{columns} x {element}>, {at}, align 1") for at in pointers]
+        first, pieces = self.pointer(self._names[start], offset), []
+        for lane in range(self.lanes):
+            step = self.assign(f"zext i32 {self.spilled(offsets, lane)} to i64")
+            at = self.assign(f"getelementptr i8, {first}, i64 {step}")
+            pieces.append(self.assign(f"load <{columns} x {element}>, ptr {at}, align 1"))
         vectors = [self.joined(pieces[n::columns], columns, element) for n in range(columns)]
         self._parts[node] = self.transposed(vectors, element)
 
@@ -231,7 +232,8 @@ class _Writer:
     def _scatter(self, node: Node, addresses: Node, *values: Node) -> None:
         columns, element = len(values), _TYPES[values[0].dtype]
         vectors = self.transposed([self._names[value] for value in values], element)
-        for lane, pointer in enumerate(self.lane_pointers(addresses, node.detail)):
+        for lane in range(self.lanes):
+            pointer = self.pointer(self.spilled(addresses, lane), node.detail)
             picks = range(lane - lane % columns, lane - lane % columns + columns)
             piece = self.shuffle(self.lanes, element, vectors[lane % columns], "poison", picks)
             self.lines.append(f"store <{columns} x {element}> {piece}, {pointer}, align 1")

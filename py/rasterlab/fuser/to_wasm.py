@@ -7,6 +7,7 @@ of 128 bits. A lane of bools is 32 bits that are all set or all clear, as compar
 from collections.abc import Iterable
 
 from . import wasm
+from .fission import split_long_loops
 from .ir import BOOL, COMPARISONS, FLOAT32, FLOAT64, INT32, INT64, Block, DType, Graph, Node
 from .wasm import CODES, access, i32, shuffle
 
@@ -24,6 +25,7 @@ _ZERO = CODES["v128.const"] + bytes(_REGISTER_BYTES)
 
 def module_of(graph: Graph, result: Node, lanes: int) -> tuple[bytes, int]:
     """The module, and the size of the scratch memory that it needs."""
+    split_long_loops(graph, lanes)
     writer = _Writer(lanes)
     writer.block(graph.entry)
     writer.code += (i32(id(True)), i32(id(False)), *writer.values[result], wasm.SELECT)
@@ -263,12 +265,17 @@ class _Writer:
         for code, (start, store) in zip(codes, stores, strict=True):
             self.code += (start, code, store)
 
-    def _gather(self, node: Node, addresses: Node) -> None:
+    def spilled(self, spill: Node, lane: int) -> Code:
+        """One lane, which is quicker to take from its register than to load."""
+        return self.lane(spill.inputs[0], lane)
+
+    def _gather(self, node: Node, start: Node, offsets: Node) -> None:
         """Load a piece of each lane's row, and turn the rows into columns."""
         (offset, columns), size = node.detail, _per_register(node.dtype)
         bits, groups = 8 * node.dtype.itemsize * columns, []
         for first in range(0, self.lanes, size):
-            starts, rows = [self.lane(addresses, first + n) for n in range(size)], []
+            steps, rows = [self.spilled(offsets, first + n) for n in range(size)], []
+            starts = [self.values[start][0] + step + CODES["i32.add"] for step in steps]
             for n in range(0, size, size // columns):
                 code = starts[n] + access("v128.load" + f"{bits}_zero" * (bits < 128), offset)
                 for place in range(1, size // columns):
@@ -289,7 +296,7 @@ class _Writer:
                 store = access("v128.store", node.detail)
                 if bits < 128:
                     store = access(f"v128.store{bits}_lane", node.detail, n % per_row)
-                self.code += (self.lane(addresses, group * size + n), rows[n // per_row], store)
+                self.code += (self.spilled(addresses, group * size + n), rows[n // per_row], store)
 
     def to_columns(self, rows: list[Code], size: int) -> list[Code]:
         """Deal the elements of n registers out to n registers."""
