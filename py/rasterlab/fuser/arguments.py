@@ -92,7 +92,7 @@ def packer_for(given: tuple[Any, ...]) -> Packer:
         elif is_table(part):
             slots.append(f"id({name})")
             row = f"shape[1:] != {part.shape[1:]}" if part.ndim > 1 else "ndim != 1"
-            differs += f" or {name}.dtype is not {name_of(part.dtype)} or {name}.{row}"
+            differs += f" or {name}.dtype != {name_of(part.dtype)} or {name}.{row}"
         elif isinstance(part, tuple):
             differs += f" or len({name}) != {len(part)}"
         elif part is None or type(part) is bool or fingerprint(part) is part:

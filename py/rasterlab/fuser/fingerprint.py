@@ -6,18 +6,25 @@ the cache key. A function that reaches anything that can't be compared is left t
 
 import builtins
 import dis
+import re
 import sys
+import time
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from functools import lru_cache, partial
+from itertools import takewhile
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from .ir import Untraceable
 
-_PACKAGE = __name__.partition(".")[0]
-_STATELESS_PACKAGES = ("numpy", "math", _PACKAGE)
+PACKAGE = __name__.partition(".")[0]
+IMPORT_TIME = time.time_ns()
+
+_STATELESS_PACKAGES = ("numpy", "math", PACKAGE)
+_STATEFUL_NAMES = re.compile(r"random|^(load|save)|txt$|^from(file|regex)|memmap|datetime|^empty")
+"""The parts of those packages that do depend on more than their arguments."""
 _STATELESS_BUILTINS = {
     *map(id, (abs, all, any, bool, dict, enumerate, float, int, len, list, map, max, min, pow)),
     *map(id, (range, reversed, round, sum, tuple, zip)),
@@ -35,31 +42,51 @@ class Stateful(Untraceable):
 
 def fingerprint(thing: Any, visiting: tuple[Any, ...] = ()) -> Any:
     """A value that is equal for things that trace alike."""
-    if isinstance(thing, FunctionType):
-        if _is_stateless(thing):
-            return thing
-        return thing.__code__ if thing in visiting else _of_function(thing, (*visiting, thing))
-    if thing is None or isinstance(thing, (str, int, float, np.generic)):
-        return type(thing), repr(thing)
-    if isinstance(thing, dict):
-        return dict, fingerprint(tuple(thing.items()), visiting)
-    if isinstance(thing, tuple | list):
-        return type(thing), *(fingerprint(part, visiting) for part in thing)
-    if isinstance(thing, np.ndarray) and thing.size <= _LARGEST_ARRAY:
-        return thing.dtype, thing.shape, thing.tobytes()
-    if isinstance(thing, np.ufunc) or id(thing) in _STATELESS_BUILTINS or _is_stateless(thing):
+    kind = type(thing)
+    if thing is None or kind in (str, bool, int, float, range):
+        return kind, repr(thing)
+    if kind is np.ufunc or id(thing) in _STATELESS_BUILTINS or _is_stateless(thing):
         return thing
-    raise Untraceable(f"a {type(thing).__name__} can't be fused; a plain function can")
+    for depth, outer in enumerate(visiting):
+        if outer is thing:
+            return depth
+    visiting = (*visiting, thing)
+    if kind is FunctionType:
+        return _of_function(thing, visiting)
+    if kind is partial:
+        return kind, fingerprint((thing.func, thing.args, thing.keywords), visiting)
+    if kind is dict:
+        return kind, fingerprint(tuple(thing.items()), visiting)
+    if kind is list or (isinstance(thing, tuple) and _is_only_its_items(thing)):
+        return kind, *(fingerprint(part, visiting) for part in thing)
+    is_array = kind is np.ndarray or isinstance(thing, np.generic)
+    if is_array and thing.size <= _LARGEST_ARRAY and not thing.dtype.hasobject:
+        return kind, thing.dtype, thing.shape, thing.tobytes()
+    raise Untraceable(f"a {kind.__name__} can't be fused; a plain function can")
+
+
+def is_in_package(function: Any) -> bool:
+    return str(function.__globals__.get("__name__")).partition(".")[0] == PACKAGE
 
 
 def _is_stateless(thing: Any) -> bool:
     if isinstance(thing, ModuleType):
-        home = thing.__name__
+        home = name = thing.__name__
     else:  # only what can be found under its own name: not a closure, nor a bound method
-        home = getattr(thing, "__module__", None) or ""
-        if getattr(sys.modules.get(home), getattr(thing, "__name__", ""), None) is not thing:
+        home, name = getattr(thing, "__module__", None) or "", getattr(thing, "__name__", "")
+        if getattr(sys.modules.get(home), name, None) is not thing:
             return False
-    return home.partition(".")[0] in _STATELESS_PACKAGES and "random" not in home
+    is_stateful = _STATEFUL_NAMES.search(name) or "random" in home
+    return home.partition(".")[0] in _STATELESS_PACKAGES and not is_stateful
+
+
+def _is_only_its_items(thing: tuple[Any, ...]) -> bool:
+    """False if its class has methods or values of a user's, which could read anything."""
+    kind = type(thing)
+    if kind is tuple or _is_stateless(kind):
+        return True
+    own = {name for name in vars(kind) if not name.startswith("_")}
+    return kind.__bases__ == (tuple,) and own == set(getattr(kind, "_fields", "_"))
 
 
 def _of_function(function: FunctionType, visiting: tuple[Any, ...]) -> Hashable:
@@ -67,33 +94,46 @@ def _of_function(function: FunctionType, visiting: tuple[Any, ...]) -> Hashable:
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
     own = (function.__defaults__, function.__kwdefaults__, vars(function))
     parts = [code, code.co_filename, fingerprint(own, visiting)]
-    for name, line in _outside_names(code):
-        if name in cells:
-            thing = cells[name].cell_contents
-        else:
-            thing = function.__globals__.get(name, getattr(builtins, name, None))
+    for (name, *attributes), line in _outside_names(code):
         try:
+            if name in cells:
+                thing = cells[name].cell_contents
+            else:
+                thing = function.__globals__.get(name, getattr(builtins, name, None))
+            while attributes and isinstance(thing, ModuleType | SimpleNamespace):
+                name += f".{attributes[0]}"
+                thing = getattr(thing, attributes.pop(0), None)
             parts.append(fingerprint(thing, visiting))
         except Stateful:
             raise
-        except Untraceable:
+        except (Untraceable, ValueError):  # the second is for a variable that is not set yet
             raise Stateful(name, code, line) from None
     return tuple(parts)
 
 
 @lru_cache(maxsize=256)
-def _outside_names(code: CodeType) -> tuple[tuple[str, int | None], ...]:
-    """The names that `code` reads from outside itself, each with a line that does so."""
-    lines: dict[str, int | None] = {}
-    for step in _instructions(code):
+def _outside_names(code: CodeType) -> tuple[tuple[tuple[str, ...], int | None], ...]:
+    """The dotted names that `code` reads from outside itself, each with a line that does so."""
+    lines: dict[tuple[str, ...], int | None] = {}
+    steps = [step for step in _instructions(code) if step.opname != "EXTENDED_ARG"]
+    for number, step in enumerate(steps):
         line = step.positions.lineno if step.positions else None
         is_shared = step.opname.endswith("DEREF") and step.argval in code.co_freevars
         changes_state = step.opname == "STORE_GLOBAL" or (is_shared and "STORE" in step.opname)
-        if changes_state or step.opname == "IMPORT_NAME" or step.argval == "random":
+        if (
+            changes_state
+            or (_is_attribute(step) and step.argval == "random")
+            or step.opname == "IMPORT_NAME"
+        ):
             raise Stateful(step.argval, code, line)
-        if step.opname == "LOAD_GLOBAL" or is_shared:
-            lines.setdefault(step.argval, line)
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") or is_shared:
+            attributes = takewhile(_is_attribute, steps[number + 1 :])
+            lines.setdefault((step.argval, *(each.argval for each in attributes)), line)
     return tuple(lines.items())
+
+
+def _is_attribute(step: dis.Instruction) -> bool:
+    return step.opname in ("LOAD_ATTR", "LOAD_METHOD")
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -1,41 +1,44 @@
 """Kernels in Pyodide: WebAssembly modules that share Python's memory."""
 
 import ctypes
-import hashlib
-import tempfile
 from collections.abc import Callable
+
+from js import WebAssembly  # type: ignore[import-not-found]
+from pyodide.ffi import to_js  # type: ignore[import-not-found]
+from pyodide_js import _module as emscripten  # type: ignore[import-not-found]
 
 from . import to_wasm
 from .ir import Graph, Node
 
 LANES = 4
-_METH_O = 8
+_NAME = ctypes.create_string_buffer(b"kernel")
+_ONE_ARGUMENT = 8
+"""CPython's METH_O."""
+
+_new_function = ctypes.pythonapi["PyCFunction_NewEx"]
+_new_function.argtypes = ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
+_new_function.restype = ctypes.py_object
 
 
-class _MethodDef(ctypes.Structure):
-    _fields_ = (
-        ("name", ctypes.c_char_p),
-        ("function", ctypes.c_void_p),
-        ("flags", ctypes.c_int),
-        ("doc", ctypes.c_char_p),
-    )
+class _Scratch(bytes):
+    """A kernel's spare memory. Only the kernel refers to it, so they are freed together."""
 
+    definition: "ctypes.Array[ctypes.c_void_p]"
+    """A PyMethodDef: name, function, flags and docstring."""
 
-_new_function = ctypes.PYFUNCTYPE(
-    ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
-)(("PyCFunction_NewEx", ctypes.pythonapi))
-_linked: dict[bytes, _MethodDef] = {}
-"""Emscripten never unloads a library, so none is loaded twice."""
+    def __del__(self, remove: Callable[[object], None] = emscripten.removeFunction) -> None:
+        remove(self.definition[1])
 
 
 def load(graph: Graph, result: Node) -> Callable[[bytes], bool]:
-    """A built-in function, as a call through ctypes would take a detour through JavaScript."""
+    """A built-in function, as a call through ctypes would take a detour through JavaScript.
+
+    It does not come through Emscripten's loader either, which never unloads anything.
+    """
     module, scratch_bytes = to_wasm.module_of(graph, result, LANES)
-    digest = hashlib.sha256(module).digest()
-    if digest not in _linked:
-        with tempfile.NamedTemporaryFile(suffix=".so") as file:
-            file.write(module)
-            file.flush()
-            address = ctypes.cast(ctypes.PyDLL(file.name).run, ctypes.c_void_p)
-        _linked[digest] = _MethodDef(b"kernel", address, _METH_O)
-    return _new_function(ctypes.addressof(_linked[digest]), bytes(scratch_bytes), None)  # type: ignore[no-any-return]
+    imports = to_js({"env": {"memory": emscripten.memory}})
+    instance = WebAssembly.Instance.new(WebAssembly.Module.new(to_js(module)), imports)
+    address = emscripten.addFunction(instance.exports.run)
+    scratch = _Scratch(scratch_bytes)
+    scratch.definition = (ctypes.c_void_p * 4)(ctypes.addressof(_NAME), address, _ONE_ARGUMENT)
+    return _new_function(scratch.definition, scratch, None)  # type: ignore[no-any-return]

@@ -5,27 +5,30 @@ import os
 import struct
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from functools import cache, wraps
+from dataclasses import dataclass, field
+from functools import cache, partial, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from . import arguments, operations  # noqa: F401 (operations registers itself)
-from .fingerprint import Stateful
+from .fingerprint import Stateful, is_in_package
 from .ir import Graph, Node, Untraceable, tracing
 
 Kernel = TypeVar("Kernel", bound=Callable[..., None])
-Setting = TypeVar("Setting")
+Held = TypeVar("Held")
 Run = Callable[[bytes], bool]
 """Compiled code. It takes a frame, and says whether it could work with those arguments."""
 
 _MOST_VARIANTS = 64
-_MOST_RECENT = 6
+_MOST_RECENT = 8
+_MOST_PROMPT_TRACES = 8
+_PATIENCE_SECONDS = 0.25
 _LIBRARY_FOLDERS = tuple(os.path.dirname(file) for file in (np.__file__, os.path.dirname(__file__)))
 
 
@@ -42,6 +45,9 @@ _UNFIT = Fallback(
     "an array to be written is strided or read-only, or Python's numbers exceed what can be fused"
 )
 
+_RESTLESS = Fallback("a value from outside the function keeps changing; pass it as an argument")
+_CHANGES_ITS_DATA = Fallback("a function that changes data outside itself can't be fused")
+
 _is_enabled = ContextVar("is_enabled", default=True)
 _fallbacks: ContextVar[list[Fallback] | None] = ContextVar("fallbacks", default=None)
 
@@ -54,7 +60,7 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit a compiler that 
 
 
 @contextmanager
-def _setting(variable: ContextVar[Any], value: Setting) -> Iterator[Setting]:
+def _setting(variable: ContextVar[Any], value: Held) -> Iterator[Held]:
     token = variable.set(value)
     try:
         yield value
@@ -90,19 +96,21 @@ def fused(function: Kernel) -> Kernel:
     Arrays and numbers, also inside tuples, may change from call to call at no cost. Each new
     combination of dtypes, row widths, bools, strings, None and functions is traced anew.
     """
-    variants = _Variants(function)
+    # The package's own kernels read no variable from outside. Any other is checked like a shader.
+    own = () if is_in_package(function) else (function,)
+    variants = _Variants(_call_first if own else function)
 
     @wraps(function)
     def call(*given: Any) -> None:
         if _is_enabled.get():
             try:
                 for packer, run in variants.recent:
-                    if (frame := packer(given)) and run(frame):
+                    if (frame := packer(own + given)) and run(frame):
                         return
             except (Untraceable, struct.error):
                 pass  # the long way says why
             if _has_compiler() and not tracing.get():
-                fallback = variants.run(given)
+                fallback = variants.run(own + given)
                 if fallback is None:
                     return
                 if (noted := _fallbacks.get()) is not None and fallback not in noted:
@@ -113,11 +121,33 @@ def fused(function: Kernel) -> Kernel:
     return cast(Kernel, call)
 
 
+def _call_first(function: Callable[..., None], *given: Any) -> None:
+    function(*given)
+
+
 @dataclass
 class _Variant:
     run: Run
     calls: int = 0
     packer: arguments.Packer | None = None
+
+
+@dataclass
+class _History:
+    """The traces of one layout and code, which differ in the outside values that the code reads."""
+
+    traces: int = 0
+    changes_its_data: bool = False
+    first_seen: dict[Hashable, float] = field(default_factory=dict)
+
+    def reason_to_wait(self, layout: Hashable) -> Fallback | None:
+        """Compiling for each frame is slower than numpy, so in the end values have to last."""
+        if self.changes_its_data:
+            return _CHANGES_ITS_DATA
+        if self.traces < _MOST_PROMPT_TRACES:
+            return None
+        since = self.first_seen.get(layout) or _kept(self.first_seen, layout, time.monotonic())
+        return _RESTLESS if time.monotonic() - since < _PATIENCE_SECONDS else None
 
 
 class _Variants:
@@ -126,6 +156,7 @@ class _Variants:
     def __init__(self, function: Callable[..., None]) -> None:
         self._function = function
         self._by_layout: dict[Hashable, _Variant | Fallback] = {}
+        self._histories: dict[Hashable, _History] = {}
         self.recent: tuple[tuple[arguments.Packer, Run], ...] = ()
 
     def run(self, given: tuple[Any, ...]) -> Fallback | None:
@@ -151,11 +182,31 @@ class _Variants:
         if variant := self._by_layout.get(layout):
             return variant
         with _compiling:
-            if layout not in self._by_layout:
-                if len(self._by_layout) == _MOST_VARIANTS:
-                    del self._by_layout[next(iter(self._by_layout))]
-                self._by_layout[layout] = _compile(self._function, given)
-            return self._by_layout[layout]
+            if variant := self._by_layout.get(layout):
+                return variant
+            outline = arguments.layout_of(arguments.replaced(given, _without_outside_values))
+            history = self._histories.get(outline) or _kept(self._histories, outline, _History())
+            if reason := history.reason_to_wait(layout):
+                return reason
+            variant = _compile(self._function, given, layout)
+            history.traces += 1
+            history.changes_its_data = arguments.layout_of(given) != layout
+            if history.changes_its_data:
+                return _CHANGES_ITS_DATA
+            return _kept(self._by_layout, layout, variant)
+
+
+def _kept(table: dict[Hashable, Held], key: Hashable, value: Held) -> Held:
+    """Add an entry, in place of the oldest if there are many."""
+    if len(table) >= _MOST_VARIANTS:
+        del table[next(iter(table))]
+    table[key] = value
+    return value
+
+
+def _without_outside_values(part: Any) -> Any:
+    code = getattr(getattr(part, "func", part), "__code__", None)
+    return part if code is None else str(hash(code))
 
 
 def _contiguous(part: Any) -> Any:
@@ -173,13 +224,17 @@ def trace(function: Callable[..., None], given: tuple[Any, ...]) -> tuple[Graph,
         return graph, graph.finish()
 
 
-def _compile(function: Callable[..., None], given: tuple[Any, ...]) -> _Variant | Fallback:
+def _compile(
+    function: Callable[..., None], given: tuple[Any, ...], layout: Hashable
+) -> _Variant | Fallback:
     try:
         if sys.platform == "emscripten":
-            from .in_pyodide import load
-        else:
-            from .native import load
-        return _Variant(load(*trace(function, given)))
+            from . import in_pyodide
+
+            return _Variant(in_pyodide.load(*trace(function, given)))
+        from . import native
+
+        return _Variant(native.load(partial(trace, function, given), (function, layout)))
     except Exception as error:  # numpy runs it next, and raises again if the fault is the kernel's
         return _fallback_for(error)
 

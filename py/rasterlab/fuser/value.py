@@ -14,11 +14,6 @@ from .ir import BOOL, FLOAT64, INT32, DType, Node, Untraceable, op
 OPERATIONS: dict[Any, Callable[..., "Value"]] = {}
 """How each ufunc and numpy function is traced; `operations` fills it."""
 
-BRANCH_ADVICE = (
-    "the truth value of an array is ambiguous: `if`, `and`, `or`, `min` and `max` can't choose for"
-    " each element, so use np.where(condition, a, b), &, |, np.minimum or np.maximum"
-)
-
 
 @dataclass(eq=False)
 class Elements:

@@ -118,8 +118,6 @@ def module(local_types: Sequence[str], body: bytes) -> bytes:
     """A module that imports `env.memory` and exports `run(i32, i32) -> i32`."""
     function = _vector(b"\1" + TYPES[local_type] for local_type in local_types) + body + END
     sections = {
-        # Emscripten's loader takes only modules that begin by saying that they need no memory.
-        0: _sized(b"dylink.0") + b"\1" + _sized(bytes(4)),
         1: _vector([b"\x60" + _vector([TYPES["i32"]] * 2) + _vector([TYPES["i32"]])]),
         2: _vector([_sized(b"env") + _sized(b"memory") + b"\2\0\0"]),
         3: _vector([b"\0"]),
