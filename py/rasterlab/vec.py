@@ -2,12 +2,13 @@
 
 `Vec((x, y, z))` of three arrays of length N stands for N vectors. Arithmetic and numpy's
 element-wise functions act on each component, and a plain number or array applies to all of them.
+`@` multiplies with a matrix: a small numpy array, or a `Vec` of rows.
 """
 
 import operator
 from collections.abc import Callable, Iterable
 from functools import reduce
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -29,6 +30,26 @@ def _componentwise(function: Callable[..., Any], *operands: Any, **options: Any)
     if any(len(column) != size for column in columns):
         raise ValueError(f"vectors of {' and '.join(str(len(c)) for c in columns)} components meet")
     return Vec(function(*parts, **options) for parts in zip(*columns, strict=True))
+
+
+def _rows_of(operand: Any) -> list[Any] | None:
+    """None for anything but a matrix. A wider array has a row for each component of N vectors."""
+    if isinstance(operand, np.ndarray):
+        is_matrix = operand.ndim == 2 and max(operand.shape) <= 4
+        return list(operand.tolist()) if is_matrix else None  # plain numbers keep float32 as it is
+    is_nested = isinstance(operand, tuple | list) and isinstance(operand[0], tuple | list)
+    return list(operand) if is_nested else None
+
+
+def _product(a: Any, b: Any) -> Any:
+    """`a @ b`. A vector is a column on the right of a matrix, and a row on its left."""
+    left, right = _rows_of(a), _rows_of(b)
+    if left is not None:
+        return Vec(_product(Vec(row), b) for row in left)
+    if len(a) != len(b):
+        advice = "; for a 4x4 matrix write a point as vec(*p, 1) and a direction as vec(*d, 0)"
+        raise ValueError(f"@ met {len(a)} components on its left and {len(b)} on its right{advice}")
+    return dot(a, b) if right is None else Vec(dot(a, row) for row in zip(*right, strict=True))
 
 
 def _forward(function: Callable[..., Any]) -> Any:
@@ -64,9 +85,14 @@ class Vec(tuple[Any, ...]):
     __pow__, __rpow__ = _both_ways(operator.pow)
     __lt__, __gt__ = _both_ways(operator.lt)
     __le__, __ge__ = _both_ways(operator.le)
-    __matmul__ = __rmatmul__ = lambda self, other: dot(self, other)
+    __matmul__, __rmatmul__ = _product, lambda self, other: _product(other, self)
     __neg__ = _forward(operator.neg)
     __abs__ = _forward(operator.abs)
+
+    def __bool__(self) -> NoReturn:
+        raise ValueError(
+            "a vector is neither true nor false. In place of `if`, write np.where(test, a, b)"
+        )
 
     def astype(self, dtype: Any) -> "Vec":
         return Vec(component.astype(dtype) for component in self)
@@ -74,13 +100,13 @@ class Vec(tuple[Any, ...]):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__" or options:
             return NotImplemented
-        return dot(*inputs) if ufunc is np.matmul else _componentwise(ufunc, *inputs)
+        return _product(*inputs) if ufunc is np.matmul else _componentwise(ufunc, *inputs)
 
     def __array_function__(self, function: Any, _: Any, inputs: Any, options: Any) -> Any:
         if function in (np.where, np.clip, np.round, np.zeros_like, np.ones_like):
             return _componentwise(function, *inputs, **options)
         if function in (np.dot, np.cross) and not options:
-            return (dot if function is np.dot else cross)(*inputs)
+            return (_product if function is np.dot else cross)(*inputs)
         # To the rest of numpy, this is an array with a row for each component.
         arrays = [np.stack(np.broadcast_arrays(*i)) if isinstance(i, Vec) else i for i in inputs]
         return function(*arrays, **options)
@@ -110,6 +136,12 @@ def length(a: tuple[Any, ...]) -> Any:
 def normalize(a: tuple[Any, ...]) -> Vec:
     """`a` scaled to length 1. A zero vector stays zero."""
     return Vec(a) * (1 / (dot(a, a) + 1e-36) ** 0.5)  # type: ignore[no-any-return]
+
+
+def reflect(incident: Iterable[Any], normal: Iterable[Any]) -> Vec:
+    """The direction in which `incident` bounces off a surface with this unit normal, as in GLSL."""
+    incident, normal = Vec(incident), Vec(normal)
+    return Vec(incident - normal * (2 * dot(normal, incident)))
 
 
 def transform(matrix: tuple[Any, ...], point: tuple[Any, ...]) -> Vec:

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from .. import fuser
 from ..api.frame import Frame
 from ..core.arguments import Array
 from ..formats.writers import IMAGE_ENDINGS, check_size, encode_image
@@ -53,10 +52,7 @@ def run(options: Namespace) -> int:
     }
     settle_camera(options)
     check_size(formats.get("output", ""), options.width, options.height)
-    # Natively, compiling the kernels takes longer than numpy does over one ordinary picture.
-    is_large = options.width * options.height > 2_000_000 or options.scene or options.radiosity
-    with fuser.enabled(bool(is_large)):
-        return _write(open_subject(options).picture(), paths, formats, options)
+    return _write(open_subject(options).picture(), paths, formats, options)
 
 
 def _write(

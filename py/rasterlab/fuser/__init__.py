@@ -11,11 +11,9 @@ functions of `primitives`, and does its arithmetic with ordinary numpy:
 Plain numpy can run that as it stands. Where a compiler is at hand, the function is instead called
 once (`kernel`) with stand-ins (`arguments`, `value`), which record each operation (`operations`,
 `elementary`), load and store (`memory`) and loop (`loops`) in a graph (`ir`). That is written out
-and loaded as WebAssembly (`to_wasm`, `in_pyodide`) or as machine code (`to_llvm`, `native`).
-Nothing here knows about graphics.
+(`fission`) and loaded as WebAssembly (`to_wasm`, `in_pyodide`) or as machine code (`to_llvm`,
+`native`), and kept (`fingerprint`, `cache`). Nothing here knows about graphics.
 """
-
-from numpy import empty, zeros
 
 from .ir import Untraceable
 from .kernel import Fallback, enabled, fallbacks, fused, is_active
@@ -46,7 +44,6 @@ __all__ = [
     "Index",
     "Untraceable",
     "each",
-    "empty",
     "enabled",
     "fallbacks",
     "fetch_add",
@@ -67,5 +64,4 @@ __all__ = [
     "take_consecutive",
     "take_row",
     "thread_count",
-    "zeros",
 ]

@@ -102,7 +102,7 @@ def packer_for(given: tuple[Any, ...]) -> Packer:
         else:
             differs += f" or fingerprint({name}) != {name_of(fingerprint(part))}"
         lines.append(f"if {differs}: return None")
-        if isinstance(part, tuple) and part:
+        if isinstance(part, tuple) and len(part):
             names = [f"part{next(numbers)}" for _ in part]
             lines.append(f"{', '.join(names)}, = {name}")
             for inner, inner_name in zip(part, names, strict=True):

@@ -73,7 +73,7 @@ def _is_stateless(thing: Any) -> bool:
     if isinstance(thing, ModuleType):
         home = name = thing.__name__
     else:  # only what can be found under its own name: not a closure, nor a bound method
-        home, name = getattr(thing, "__module__", None) or "", getattr(thing, "__name__", "")
+        home, name = str(getattr(thing, "__module__", "")), str(getattr(thing, "__name__", ""))
         if getattr(sys.modules.get(home), name, None) is not thing:
             return False
     is_stateful = _STATEFUL_NAMES.search(name) or "random" in home

@@ -119,7 +119,7 @@ class _Fission:
         for step in body:
             if step.op == "if" and (memo := step.detail[0]).host:
                 self._queues.append(own := _Queue(self._setup, self._lanes))
-                joining, record = _joining(own, *step.inputs, _unpinned(memo.body[0]))
+                joining, record = _joining(own, step.inputs[0], _unpinned(memo.body[0]))
                 for node in body:
                     if node.op == "load" and (spill := node.inputs[0]).block is memo:
                         self._recalls[node] = record, own.place(_unpinned(*spill.inputs))

@@ -220,8 +220,8 @@ OPERATIONS.update(
         np.where: _where,
         np.clip: _clip,
         np.full_like: _full_like,
-        np.zeros_like: partial(_full_like, fill_value=0),
-        np.ones_like: partial(_full_like, fill_value=1),
+        np.zeros_like: lambda a, dtype=None: _full_like(a, 0, dtype),
+        np.ones_like: lambda a, dtype=None: _full_like(a, 1, dtype),
     }
 )
 OPERATIONS.update({ufunc: partial(_in_float64, f) for ufunc, f in elementary.FUNCTIONS.items()})

@@ -102,7 +102,7 @@ def incoming(group: LightGroup, number: Any, position: Vec | None, normal: Vec) 
         within = np.clip((-dot(row[7:10], direction) - row[10]) * row[11], 0, 1)
         share = share * within * within
     cosine = np.maximum(dot(normal, direction), 0)
-    if group.shadows and position:
+    if group.shadows and position is not None:
         seen = visibility(group.shadows, number, position, normal, -direction, cosine > 0)
         share = seen if share is None else share * seen
     color = color if share is None else color * share

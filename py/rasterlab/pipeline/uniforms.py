@@ -35,7 +35,7 @@ class ShaderInputs:
 
 
 def uniforms_of(given: Mapping[str, Any], filter: Filter) -> Uniforms:
-    """Numbers as float32, sequences as `Vec`s and textures as samplers."""
+    """Numbers as float32, sequences and matrices as `Vec`s, and textures as samplers."""
     return tuple(
         (name, _uniform(name, value, filter)) for name, value in {**_DEFAULTS, **given}.items()
     )
@@ -47,5 +47,8 @@ def _uniform(name: str, value: Any, filter: Filter) -> Any:
         if filter not in samplers:
             samplers[filter] = sampler_of([value], "data", filter)
         return samplers[filter]
-    numbers = arguments.numbers(f"uniforms[{name!r}]", value, (), ("n",)).astype(np.float32)
+    shapes = (), ("n",), (2, 2), (3, 3), (4, 4)
+    numbers = arguments.numbers(f"uniforms[{name!r}]", value, *shapes).astype(np.float32)
+    if numbers.ndim == 2:
+        return Vec(map(Vec, numbers))
     return Vec(numbers) if numbers.ndim else numbers[()]

@@ -14,7 +14,7 @@ from . import independence
 from .faults import explained, suggestion
 
 BUILT_IN = ("unlit", "flat", "smooth")
-_PRELUDE = ("vec", "dot", "cross", "length", "normalize", "mix", "smoothstep", "fract")
+_PRELUDE = ("vec", "dot", "cross", "length", "normalize", "reflect", "mix", "smoothstep", "fract")
 _PACKAGE = __name__.partition(".")[0] + "."
 _DEPENDS_ON_OTHERS = (
     "the result for one pixel or vertex depends on the others, as with .max(), .mean() or "
