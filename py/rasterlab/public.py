@@ -1,5 +1,6 @@
 """The names that `import rasterlab as rl` offers."""
 
+from .api.environment import Environment
 from .api.frame import Frame
 from .api.rendering import EmptyPictureWarning, render
 from .core.matrices import rotate, scale, translate
@@ -27,6 +28,7 @@ __all__ = [
     "Channel",
     "DirectionalLight",
     "EmptyPictureWarning",
+    "Environment",
     "Fragment",
     "Frame",
     "Lines",

@@ -1,4 +1,4 @@
-"""A picture behind the scene, such as the photograph that a pose is checked against."""
+"""What is behind the scene: a picture, such as a photograph to check a pose against, or a sky."""
 
 from functools import partial
 
@@ -6,11 +6,16 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.color import srgb_to_linear
-from ..fuser import fused, take
+from ..fuser import each, fused, only, take
+from ..pipeline.depth import NO_LABEL, label_of
+from ..pipeline.environment_map import Placing, from_panorama
+from ..pipeline.interpolation import within_unit
 from ..pipeline.render_pass import Backdrop
 from ..pipeline.shade import Colors
 from ..pipeline.tiles import Tile, pixels_of
-from ..vec import Vec
+from ..pipeline.tone_mapping import ToneMap, tone_mapped
+from ..pipeline.view import Rays, View, Viewport
+from ..vec import Vec, transform
 
 _LINEAR = srgb_to_linear(np.arange(256) / 255).astype(np.float32)
 
@@ -27,3 +32,29 @@ def _paint(image: Array, width: int, linear: Array, channels: Vec, _: Array, til
         rgb = Vec(take(linear, packed >> shift & 255) for shift in (0, 8, 16))
         alpha = (packed >> 24 & 255).astype(np.float32) * (1 / 255)
         Colors(channels).put(pixel, (*(rgb * alpha), alpha) if len(channels) == 4 else rgb)
+
+
+def environment_backdrop(image: Array, placing: Placing, tone_map: ToneMap, view: View) -> Backdrop:
+    """`image` is a panorama, (H, W, 3) float32."""
+    height, width, _ = image.shape
+    panorama = image.reshape(-1, 3), width, height
+    return partial(_paint_sky, panorama, placing, tone_map, view.viewport, view.rays)
+
+
+@fused
+def _paint_sky(
+    panorama: tuple[Array, int, int],
+    placing: Placing,
+    tone_map: ToneMap,
+    viewport: Viewport,
+    rays: Rays,
+    channels: Vec,
+    keys: Array,
+    tile: Tile,
+) -> None:
+    for pixel in each(keys):
+        for keep in only(label_of(take(keys, pixel)) == NO_LABEL):
+            ndc = viewport.ndc_of(tile.point_of(keep(pixel)))
+            ray = transform(rays.across, ndc) if rays.is_perspective else rays.forward + 0 * ndc.x
+            light = from_panorama(*panorama, placing.turned(ray)) * placing.intensity
+            Colors(channels).put(keep(pixel), within_unit(tone_mapped(light, tone_map)))

@@ -101,10 +101,8 @@ def _load(
 
     if isinstance(source, str | os.PathLike):
         scene, notes = job.read_path(os.fspath(source), stated)
-    elif hasattr(source, "read"):
-        scene, notes = job.read_stream(source, stated)
     else:
-        raise TypeError(f"source: wanted a path or an open file, got {type(source).__name__}")
+        scene, notes = job.read_stream(source, stated)
     job.progress(1.0)
     for note in notes:
         warnings.warn(note, stacklevel=3)
@@ -118,26 +116,14 @@ class _Job:
     wanted: _Wanted
 
     def read_path(self, name: str, stated: str | None) -> _Loaded:
-        if re.match(r"\w{2,}://", name):
-            raise LoadError(name, "is a URL; download the file first")
         if os.path.isdir(name):
             return self._read_bundle(name, Path(name).resolve(), is_sealed=False)
-        try:
-            with open(name, "rb") as file:
-                check_file_size(name, os.fstat(file.fileno()).st_size)
-                data = _read_all(file, name)
-        except OSError as error:
-            raise LoadError(name, f"can't be opened: {error.strerror}") from None
-        return self._read_data(name, data, stated, _home_of(name))
+        return self._read_data(*read_source(name), stated, _home_of(name))
 
     def read_stream(self, file: IO[Any], stated: str | None) -> _Loaded:
-        path = getattr(file, "name", None)
-        name = os.fspath(path) if isinstance(path, str | os.PathLike) else "<file>"
+        name, data = read_source(file)
         # An upload or a zip member has a name too, but not one that says where it is on this disk.
         home = _home_of(name) if _is_file_at(file, name) else None
-        data = _read_all(file, name)
-        if not data and hasattr(file, "seekable") and file.seekable() and file.tell():
-            raise LoadError(name, "is already at its end; call seek(0) on it first")
         return self._read_data(name, data, stated, home)
 
     def _read_data(self, name: str, data: bytes, stated: str | None, home: Path | None) -> _Loaded:
@@ -184,6 +170,27 @@ class _Job:
         if self.wanted == "mesh" and (kinds := left_out_of_one_mesh(scene)):
             source.warn(f"its {kinds} are left out of one mesh; rl.load_scene keeps them")
         return scene, list(source.warnings.values())
+
+
+def read_source(source: PathLike | IO[Any]) -> tuple[str, bytes]:
+    """The name and the bytes of a path or an open file."""
+    if isinstance(source, str | os.PathLike):
+        if re.match(r"\w{2,}://", name := os.fspath(source)):
+            raise LoadError(name, "is a URL; download the file first")
+        try:
+            with open(name, "rb") as file:
+                check_file_size(name, os.fstat(file.fileno()).st_size)
+                return name, _read_all(file, name)
+        except OSError as error:
+            raise LoadError(name, f"can't be opened: {error.strerror}") from None
+    if not hasattr(source, "read"):
+        raise TypeError(f"source: wanted a path or an open file, got {type(source).__name__}")
+    path = getattr(source, "name", None)
+    name = os.fspath(path) if isinstance(path, str | os.PathLike) else "<file>"
+    data = _read_all(source, name)
+    if not data and hasattr(source, "seekable") and source.seekable() and source.tell():
+        raise LoadError(name, "is already at its end; call seek(0) on it first")
+    return name, data
 
 
 def _read_all(file: IO[Any], name: str) -> bytes:

@@ -33,6 +33,14 @@ def _lay_over(colors: Colors, layers: Colors, order: Array, counts: Array, ends:
 
             def add_nearer(carry: Carry, k: Any, behind: Vec, last: Any = last) -> Vec:
                 front = layers.at(take(order, carry(last) - k).astype(np.int32))
-                return Vec(over(Vec(front[: len(behind)]), front.a, behind))
+                return _over(front, behind)
 
             colors.put(here, fold(0, take(counts, here), add_nearer, colors.at(here)))
+
+
+def _over(front: Vec, behind: Vec) -> Vec:
+    color = Vec(front[: len(behind)])
+    if len(front) == 4:
+        return Vec(over(color, front.a, behind))
+    alphas = Vec((*front[4:], front.a)[: len(behind)])
+    return Vec(np.minimum(over(color, alphas, behind), 1))  # reflections add to what shows through

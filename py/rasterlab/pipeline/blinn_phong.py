@@ -6,6 +6,7 @@ import numpy as np
 
 from ..fuser import Carry, only_where
 from ..vec import Vec, dot
+from .environment_map import EnvironmentMap, radiance
 from .fast_math import power
 from .lighting import Incoming
 
@@ -41,3 +42,12 @@ def highlight(light: Incoming, gloss: Gloss) -> Any:
 
     is_shown = is_near_peak & (light.cosine > 0) & (gloss.shininess > 0)
     return only_where(is_shown, peak, (np.float32(0),))[0]
+
+
+def environment_highlight(environment: EnvironmentMap, gloss: Gloss) -> Vec:
+    """The highlights of a whole environment, read from the level whose lobe is as wide."""
+    normal, view, specular, shininess = gloss
+    alpha_squared = 2 / (shininess + 2)
+    reflected = normal * (2 * dot(normal, view)) - view
+    light = radiance(environment, reflected, np.sqrt(np.sqrt(alpha_squared)))
+    return Vec(light * specular * (np.minimum(4 * alpha_squared, 1) * (shininess > 0)))

@@ -79,3 +79,13 @@ def packed_bytes(levels: tuple[Any, ...]) -> Any:
     if alpha:
         return red & 255 | green << 8 | blue << 16 | alpha[0] << 24
     return red | green << 8 | blue << 16 | -1 << 24
+
+
+def arctan2(y: Any, x: Any) -> Any:
+    """`np.arctan2` to within 0.00002, by a polynomial in the first octant."""
+    slope = np.minimum(abs(x), abs(y)) / (np.maximum(abs(x), abs(y)) + 1e-37)
+    s = slope * slope
+    angle = slope * (0.999866 + s * (-0.3302995 + s * (0.180141 + s * (-0.085133 + s * 0.0208351))))
+    angle = np.where(abs(y) > abs(x), np.pi / 2 - angle, angle)
+    angle = np.where(x < 0, np.pi - angle, angle)
+    return np.where(y < 0, -angle, angle)

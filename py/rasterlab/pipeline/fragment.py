@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fuser import Carry, take, take_row
-from ..vec import Vec, cross, dot
-from .atlas import Sampler, Settings
-from .blinn_phong import Gloss, blinn_phong
+from ..fuser import Carry
+from ..vec import Vec
+from .blinn_phong import blinn_phong, environment_highlight
+from .brdf import direct, under_coat
 from .fast_math import to_linear, to_srgb
-from .interpolation import Surface, SurfacePoint
-from .lighting import Incoming, Lighting, each_light, summed
-from .paint import COLUMNS
-from .texture import mip_level, sample
+from .interpolation import Surface
+from .lighting import Incoming, Lighting, Surroundings, each_light, summed
+from .painted_point import PaintedPoint
+from .split_sum import indirect, scattered
 from .tiles import Tile
+from .tone_mapping import tone_mapped
 from .uniforms import ShaderInputs, Uniforms
 from .view import Rays, Viewport
 
@@ -30,7 +31,7 @@ class Constants(NamedTuple):
     uniforms: Uniforms
 
 
-class Fragment(SurfacePoint, ShaderInputs):
+class Fragment(PaintedPoint, ShaderInputs):
     """N pixels of one batch: where they are, and their textures, colours and light.
 
     Attributes are arrays of length N, or `Vec`s of them. Directions and positions are in the world.
@@ -40,54 +41,14 @@ class Fragment(SurfacePoint, ShaderInputs):
     def __init__(
         self, surface: Surface, constants: Constants, tile: Tile, label: Any, pixel: Any
     ) -> None:
-        SurfacePoint.__init__(self, surface, constants.viewport, constants.rays, tile, label, pixel)
+        PaintedPoint.__init__(self, surface, constants.viewport, constants.rays, tile, label, pixel)
         ShaderInputs.__init__(self, constants.uniforms)
         self.constants = constants
-        ids = surface.paint.material_ids
-        self._material = 0 if ids is None else take(ids, self._primitive)
-        self._samples: dict[str, Vec] = {}
+        self.transmittance: Vec | None = None
+        """The share of what is behind that shows through glass, once the surface has been lit."""
         self._last_encoded: tuple[Vec, Vec] | None = None
 
-    @cached_property
-    def normal(self) -> Vec:
-        """The unit normal to light with, on the side that is seen."""
-        return self.mapped_normal("normal", self.material("normal_scale"))
-
-    def mapped_normal(self, map_name: str, strength: Any) -> Vec:
-        tangents = self.surface.tangents
-        if tangents is None or (texel := self.mapped(map_name)) is None:
-            return self.geometric_normal
-        normal, tilt = self._own_normal, (texel * 255 - 128) * (1 / 127)
-        row = take_row(tangents, self._primitive)
-        if len(row) == 6:
-            along_u, along_v = self._per_pixel((Vec(row[:3]), Vec(row[3:])))
-        else:
-            tangent = self._between(*self._steps(row))
-            along_u, along_v = tangent.xyz, cross(normal, tangent.xyz) * tangent.w
-        sideways = (along_u * tilt.x + along_v * tilt.y) * strength
-        return self._in_world(sideways + normal * (tilt.z - dot(sideways, normal)))
-
-    # Textures
-
-    def _settings(self, sampler: Sampler) -> Settings:
-        return Settings.of_row(take_row(sampler.settings, self._material))
-
-    def _level(self, sampler: Sampler, settings: Settings) -> Any:
-        if sampler.filter != "trilinear" or not self._uvs:
-            return 0 * self.x
-        slopes = _of_uv_set(self._uv_slopes, sampler, settings)
-        return mip_level(sampler, settings, Vec(slopes[:2]), Vec(slopes[2:]))
-
-    def _sample(self, sampler: Sampler, uv: Vec | None = None) -> Vec:
-        settings = self._per_pixel(self._settings(sampler))
-        uv = _of_uv_set(self._uvs or [self.uv], sampler, settings) if uv is None else uv
-        return sample(sampler, settings, uv, self._level(sampler, settings))
-
-    def mapped(self, name: str) -> Vec | None:
-        """Linear values from one of the maps that `paint` lists, if any material has it."""
-        if name not in self._samples and (sampler := self.surface.paint.map(name)):
-            self._samples[name] = self._sample(sampler)
-        return self._samples.get(name)
+    # Colour
 
     @cached_property
     def mip_level(self) -> Any:
@@ -107,57 +68,10 @@ class Fragment(SurfacePoint, ShaderInputs):
         texel = self._sample(sampler, at)
         return self._encoded(texel) if name is None else texel
 
-    # Colour
-
-    @cached_property
-    def _material_row(self) -> tuple[Any, ...]:
-        return take_row(self.surface.paint.materials, self._material)
-
-    def material(self, name: str) -> Any:
-        """One of the material's numbers or colours, by its name in `paint.COLUMNS`."""
-        parts = self._per_pixel(Vec(self._material_row[COLUMNS[name]]))
-        return parts if len(parts) > 1 else parts.x
-
-    @cached_property
-    def _vertex_color(self) -> Vec | None:
-        colors = self.surface.paint.colors
-        return None if colors is None else self.interpolated(colors)
-
-    @cached_property
-    def _tint(self) -> Vec | None:
-        """Linear, and with alpha if it has one."""
-        if self.surface.tints is None:
-            return None
-        tint = Vec(take_row(self.surface.tints, self._instance))
-        return self._per_pixel(Vec((*to_linear(tint.rgb), *tint[3:])))
-
-    @cached_property
-    def linear_color(self) -> Vec:
-        """Material, instance tint, vertex colours and texture multiplied."""
-        color = self.material("color")
-        if self._tint is not None:
-            color = color * self._tint.rgb
-        if self._vertex_color is not None:
-            given = self._vertex_color.rgb
-            color = color * (given if self.surface.paint.are_colors_linear else to_linear(given))
-        texel = self.mapped("color")
-        return Vec(color if texel is None else color * texel)
-
     @cached_property
     def color(self) -> Vec:
         """The unlit colour."""
         return self._encoded(self.linear_color)
-
-    @cached_property
-    def alpha(self) -> Any:
-        alpha = self.material("opacity")
-        for color in (self._tint, self._vertex_color):
-            if color is not None and len(color) == 4:
-                alpha = alpha * color.a
-        for name in ("alpha", "opacity"):
-            if (texel := self.mapped(name)) is not None:
-                alpha = alpha * texel.x
-        return alpha
 
     def _encoded(self, linear: Vec) -> Vec:
         srgb = Vec(to_srgb(linear))
@@ -182,36 +96,51 @@ class Fragment(SurfacePoint, ShaderInputs):
         """Each light's `direction` towards it, and linear `color` after distance and shadow."""
         return list(each_light(self.constants.lighting, self._lit_position, self.normal))
 
-    @cached_property
-    def gloss(self) -> Gloss | None:
-        """None if there are no highlights. Flat shading has none."""
-        if not self.surface.paint.has("shiny") or self.surface.corner_normals is None:
-            return None
-        return Gloss(self.normal, self.view, self.material("specular"), self.material("shininess"))
+    def _occluded(self, light: Vec) -> Vec:
+        return light if self.occlusion is None else Vec(light * self.occlusion)
 
-    @cached_property
-    def ambient(self) -> Vec:
-        """The linear light from all sides that the occlusion map lets through."""
-        ambient, texel = self.constants.lighting.ambient, self.mapped("occlusion")
-        if texel is None:
-            return ambient
-        return Vec(ambient * (1 + (texel.x - 1) * self.material("occlusion_strength")))
+    def blinn_phong_ambient(self, albedo: Vec) -> Vec:
+        """What a Blinn-Phong surface makes of the light from all sides."""
+        around = self.constants.lighting.blinn_phong
+        light = albedo * self._occluded(scattered(around, self.normal))
+        if around.environment is not None and self.gloss is not None:
+            light = light + self._occluded(environment_highlight(around.environment, self.gloss))
+        return Vec(light)
 
-    @cached_property
-    def emission(self) -> Vec:
-        emission, texel = self.material("emission"), self.mapped("emission")
-        return Vec(emission if texel is None else emission * texel)
-
-    def reflected(self, albedo: Vec) -> Vec:
-        """The linear light that leaves a surface of this linear colour towards the camera."""
-        paint, total, gloss = self.surface.paint, albedo * self.ambient, self.gloss
-        if paint.has("emissive"):
-            total = total + self.emission
+    def _blinn_phong(self, albedo: Vec) -> Vec:
+        lighting, gloss = self.constants.lighting, self.gloss
+        total = self.blinn_phong_ambient(albedo)
+        if self.surface.paint.has("emissive"):
+            total = Vec(total + self.emission)
 
         def reflect(light: Incoming, carry: Carry) -> Vec:
             return blinn_phong(light, *carry((albedo, gloss)))
 
-        return summed(self.constants.lighting, self._lit_position, self.normal, reflect, total)
+        total = summed(lighting, self._lit_position, self.normal, reflect, total)
+        return tone_mapped(total, lighting.blinn_phong.tone_map)
+
+    def _physically_based(self, color: Vec, around: Surroundings) -> Vec:
+        material = self.physical(color)
+        reflection, self.transmittance = indirect(around, material)
+        total = self._occluded(reflection.total)
+        if self.surface.paint.has("emissive"):
+            total = Vec(total + under_coat(material, self.emission))
+
+        def reflect(light: Incoming, carry: Carry) -> Vec:
+            return direct(light, carry(material)).total
+
+        total = summed(self.constants.lighting, self._lit_position, self.normal, reflect, total)
+        return tone_mapped(total, around.tone_map)
+
+    def reflected(self, albedo: Vec) -> Vec:
+        """The linear light, tone-mapped, that a surface of this linear colour sends the camera."""
+        paint, around = self.surface.paint, self.constants.lighting.physical
+        if around is None or not paint.has("physical"):
+            return self._blinn_phong(albedo)
+        light = self._physically_based(albedo, around)
+        if paint.has("blinn_phong"):
+            return Vec(np.where(self.material("is_physical") > 0, light, self._blinn_phong(albedo)))
+        return light
 
     @cached_property
     def linear_lit(self) -> Vec:
@@ -241,12 +170,3 @@ def unlit(fragment: Fragment) -> Vec:
 def lit(fragment: Fragment) -> Vec:
     """Smooth shading or, on a surface without corner normals, flat."""
     return fragment.linear_lit
-
-
-def _of_uv_set(values: list[Vec], sampler: Sampler, settings: Settings) -> Vec:
-    """Whichever of the values, one for each set of uvs, is for the set that a texture reads."""
-    numbers = [number for number, is_used in enumerate(sampler.uv_sets) if is_used]
-    first, *others = (values[min(number, len(values) - 1)] for number in numbers)
-    for number, other in zip(numbers[1:], others, strict=True):
-        first = Vec(np.where(settings.uv_set == number, other, first))
-    return first

@@ -1,4 +1,4 @@
-"""The light that arrives at a point. What a surface makes of it is in `blinn_phong`."""
+"""The light that arrives at a point. What a surface makes of it is in `blinn_phong` and `brdf`."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,9 @@ from ..core.arguments import Array
 from ..fuser import Carry, fold, length, take_row
 from ..vec import Vec, dot
 from ..world.light import DirectionalLight, Light, SpotLight
+from .environment_map import EnvironmentMap
 from .shadow_map import ShadowMaps, visibility
+from .tone_mapping import ToneMap
 
 
 class LightGroup(NamedTuple):
@@ -31,16 +33,29 @@ class LightGroup(NamedTuple):
         return Vec(fold(0, length(self.table), step, start))
 
 
-class Lighting(NamedTuple):
+class Surroundings(NamedTuple):
+    """The light from all sides, and how the sum of all light is shown."""
+
     ambient: Vec
+    environment: EnvironmentMap | None = None
+    tone_map: ToneMap | None = None
+    albedos: Array | None = None
+    """`split_sum.albedo_table`, for physically based materials."""
+
+
+class Lighting(NamedTuple):
+    """The two kinds of material share the lights, but have different defaults for the rest."""
+
     groups: tuple[LightGroup, ...]
+    blinn_phong: Surroundings
+    physical: Surroundings | None = None
 
     @property
     def needs_position(self) -> bool:
         return any(group.kind in ("point", "spot") or group.shadows for group in self.groups)
 
 
-DARKNESS = Lighting(Vec((0.0, 0.0, 0.0)), ())
+DARKNESS = Lighting((), Surroundings(Vec((0.0, 0.0, 0.0))))
 
 
 class Incoming(NamedTuple):

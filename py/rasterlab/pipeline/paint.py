@@ -27,9 +27,24 @@ _WIDTHS = {
     "normal_scale": 1,
     "occlusion_strength": 1,
 }
+_ALL_WIDTHS = _WIDTHS | {
+    "metallic": 1,
+    "roughness": 1,
+    "is_physical": 1,
+    "ior": 1,
+    "specular_tint": 3,
+    "specular_weight": 1,
+    "clearcoat": 1,
+    "clearcoat_roughness": 1,
+    "transmission": 1,
+    "glass_cutoff": 1,
+}
+"""A mesh with no physically based material does without these further columns."""
 COLUMNS = {
     name: slice(end - width, end)
-    for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
+    for (name, width), end in zip(
+        _ALL_WIDTHS.items(), accumulate(_ALL_WIDTHS.values()), strict=True
+    )
 }
 """Where each attribute of a `Material` is in a row of `Paint.materials`. Colour is linear there."""
 
@@ -41,6 +56,13 @@ _MAPS: dict[str, tuple[str, Encoding, Texture]] = {
     "normal": ("normal_map", "data", _LEVEL),
     "emission": ("emission_map", "color", _WHITE),
     "occlusion": ("occlusion_map", "data", _WHITE),
+    "metallic_roughness": ("metallic_roughness_map", "data", _WHITE),
+    "specular_weight": ("specular_weight_map", "alpha", _WHITE),
+    "specular_tint": ("specular_tint_map", "color", _WHITE),
+    "clearcoat": ("clearcoat_map", "data", _WHITE),
+    "clearcoat_roughness": ("clearcoat_roughness_map", "data", _WHITE),
+    "clearcoat_normal": ("clearcoat_normal_map", "data", _LEVEL),
+    "transmission": ("transmission_map", "data", _WHITE),
 }
 """By what they give: the material's map, how it is read, and what stands in for a missing one."""
 
@@ -57,7 +79,7 @@ class Paint(NamedTuple):
     uv_sets: tuple[Array, ...]
     """(T, 6) each."""
     features: str
-    """Words for what some material needs: `shiny`, `emissive`, `unlit`, `lit`."""
+    """Words for what some material needs; see `_features`."""
     maps: tuple[tuple[str, Sampler], ...] = ()
 
     def has(self, feature: str) -> bool:
@@ -94,10 +116,11 @@ def _plain_paint(mesh: Mesh) -> Paint:
     materials, colors = mesh.materials, mesh.colors
     if colors is not None and mesh.color_mixing == "linear":
         colors = np.concatenate([srgb_to_linear(colors[..., :3]), colors[..., 3:]], axis=-1)
+    widths = _ALL_WIDTHS if has_physical_material(mesh) else _WIDTHS
     table = np.hstack(
         [
-            np.array([getattr(m, name) for m in materials], np.float32).reshape(-1, width)
-            for name, width in _WIDTHS.items()
+            np.array([_value(m, name) for m in materials], np.float32).reshape(-1, width)
+            for name, width in widths.items()
         ]
     )
     table[:, COLUMNS["color"]] = srgb_to_linear(table[:, COLUMNS["color"]])
@@ -111,14 +134,39 @@ def _plain_paint(mesh: Mesh) -> Paint:
     )
 
 
+@derived_from("paint")
+def has_physical_material(mesh: Mesh) -> bool:
+    return any(material.is_physical and not material.is_unlit for material in mesh.materials)
+
+
+def _value(material: Material, column: str) -> Any:
+    if column == "transmission" and material.is_unlit:
+        return 0
+    if column != "glass_cutoff":
+        return getattr(material, column)
+    # Glass is blended whatever its alpha mode, so it has to apply that itself. -1 is for "blend".
+    cutoffs = {"opaque": 0, "mask": material.alpha_cutoff} if _is_glass(material) else {}
+    return cutoffs.get(str(material.alpha_mode), -1)
+
+
+def _is_glass(material: Material) -> bool:
+    return material.transmission > 0 and not material.is_unlit
+
+
 def _features(material: Material) -> list[str]:
     if material.is_unlit:
         return ["unlit"]
-    needs = {
-        "lit": True,
-        "shiny": max(material.specular) > 0 and material.shininess > 0,
-        "emissive": max(material.emission) > 0,
-    }
+    needs = {"lit": True, "emissive": max(material.emission) > 0}
+    if material.is_physical:
+        needs |= {
+            "physical": True,
+            "tinted": len(set(material.specular_tint)) > 1 or bool(material.specular_tint_map),
+            "clearcoat": material.clearcoat > 0,
+            "glass": _is_glass(material),
+        }
+    else:
+        needs["blinn_phong"] = True
+        needs["shiny"] = max(material.specular) > 0 and material.shininess > 0
     return [word for word, is_needed in needs.items() if is_needed]
 
 
@@ -175,6 +223,8 @@ def _by_face(mesh: Mesh, of_materials: Sequence[int]) -> Sequence[int]:
 
 
 def _alpha_mode(material: Material, has_clear_vertices: bool, has_uvs: bool) -> AlphaMode:
+    if _is_glass(material):
+        return "blend"
     if material.alpha_mode:
         return material.alpha_mode
     if material.opacity < 1 or has_clear_vertices:

@@ -47,7 +47,8 @@ def set_up(
     is_lit = mesh.kind == "triangles" and shading != "unlit"
     is_smooth = is_lit and shading != "flat"
     custom = shading.fragment if isinstance(shading, Shader) else None
-    is_lit_evenly = not (is_smooth or (is_lit and render_pass.lighting.needs_position))
+    depends_on_place = render_pass.lighting.needs_position or paint.has("physical")
+    is_lit_evenly = not (is_smooth or (is_lit and depends_on_place))
     is_plain = paint.is_plain and is_lit_evenly and not custom
 
     has_alpha = primitives.by_alpha_mode.keys() != {"opaque"}

@@ -45,6 +45,7 @@ class Shaded(NamedTuple):
     """For each pixel."""
     layers: Layers | None = None
     layer_colors: Colors | None = None
+    """With alpha. Where there is glass, three more say how much of each colour is held back."""
 
 
 class _Listed(NamedTuple):
@@ -96,7 +97,8 @@ def _shade_layers(
 ) -> Colors:
     glass = [each for each in scene if "blend" in each.primitives.by_alpha_mode]
     listed = _Listed(layers.places, layers.labels, layers.coverages, is_blended=True)
-    return shade_into(_unset(len(layers.labels), 4), listed, glass, tile, constants)
+    channels = 7 if any(each.surface.paint.has("glass") for each in glass) else 4
+    return shade_into(_unset(len(layers.labels), channels), listed, glass, tile, constants)
 
 
 def shade_into(
@@ -131,7 +133,17 @@ def _shade(
             continue
         if isinstance(found, _Listed) and found.coverages is not None:
             alpha = alpha * take(found.coverages, row)
-        colors.put(row, (*(color * alpha), alpha))
+        colors.put(row, _layer_color(color, alpha, fragment.transmittance))
+
+
+def _layer_color(color: Vec, alpha: Any, transmittance: Vec | None) -> tuple[Any, ...]:
+    """A row of `Shaded.layer_colors`."""
+    if transmittance is None:
+        return *(color * alpha), alpha, alpha, alpha, alpha
+    held_back = within_unit(1 - transmittance)
+    # One alpha has to do for a transparent background. It must leave room for the reflections.
+    cover = reduce(np.maximum, (*held_back, *color))
+    return *(color * alpha), cover * alpha, *(held_back * alpha)
 
 
 def fragments_of(

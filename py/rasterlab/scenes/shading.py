@@ -10,7 +10,7 @@ from ..core.color import linear_to_srgb, srgb_to_linear
 from ..core.matrices import rotate, translate
 from ..core.welding import weld
 from ..pipeline.blinn_phong import Gloss, blinn_phong
-from ..pipeline.lighting import Lighting, by_kind, each_light, group_of
+from ..pipeline.lighting import Lighting, Surroundings, by_kind, each_light, group_of
 from ..vec import Vec, normalize
 from ..world.camera import Camera
 from ..world.light import DEFAULT_AMBIENT, studio_lights
@@ -98,8 +98,8 @@ class ShadingMethods(Showpiece):
 
         lights = by_kind(options.get("lights") or studio_lights(camera.view))
         groups = (group_of(kind, alike, Vec(camera.eye), True) for kind, alike in lights.items())
-        lighting = Lighting(Vec([DEFAULT_AMBIENT] * 3), tuple(groups))
-        total = albedo * lighting.ambient
+        lighting = Lighting(tuple(groups), Surroundings(Vec([DEFAULT_AMBIENT] * 3)))
+        total = albedo * DEFAULT_AMBIENT
         for light in each_light(lighting, from_eye, normal):
             total = total + blinn_phong(light, albedo, gloss)
         return np.asarray(linear_to_srgb(np.column_stack(total).clip(0, 1)))

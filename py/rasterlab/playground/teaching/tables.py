@@ -180,7 +180,7 @@ def _surface(winner: Contender) -> Table:
 
 def _light(winner: Contender) -> Iterator[Table]:
     f = winner.fragment
-    factors, parts = [], [("Ambient", plain(f.linear_color * f.ambient))]
+    factors, parts = [], [("Ambient", plain(f.blinn_phong_ambient(f.linear_color)))]
     for index, share in enumerate(winner.light_shares(), 1):
         light, name = share.light, f"Light {index}"
         factors.append(_row(name, plain((light.share, light.cosine, share.highlight_factor))))

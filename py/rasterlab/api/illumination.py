@@ -1,0 +1,155 @@
+"""From `render`'s arguments about light, and their defaults, to the pipeline's `Lighting`."""
+
+import math
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core import arguments
+from ..core.arguments import RGB, Array
+from ..core.color import linear_to_srgb
+from ..core.matrices import rotate
+from ..effects.backdrop import environment_backdrop
+from ..effects.shadows import shadow_maps
+from ..pipeline.environment_map import EnvironmentMap, Placing
+from ..pipeline.lighting import Lighting, Surroundings, by_kind, group_of
+from ..pipeline.paint import has_physical_material
+from ..pipeline.render_pass import Backdrop, RenderPass
+from ..pipeline.split_sum import albedo_table
+from ..pipeline.tone_mapping import TONE_MAPS, ToneCurve, ToneMap
+from ..vec import Vec
+from ..world.camera import Camera
+from ..world.light import DEFAULT_AMBIENT, DirectionalLight, Light, studio_lights
+from ..world.model import Model
+from .environment import Environment
+
+_STUDIO_BESIDE_LIGHTS = 0.6
+"""The studio's intensity where it stands in for the default ambient light."""
+
+
+class Illumination(NamedTuple):
+    """`render`'s arguments of these names, checked. None leaves one to its default."""
+
+    lights: list[Light] | None
+    ambient: RGB | None
+    environment: Environment | None
+    tone_map: ToneCurve | None
+    exposure: float
+    casts_shadows: bool
+    up: Any
+
+
+def checked_illumination(
+    lights: Any,
+    ambient: Any,
+    environment: Any,
+    tone_map: Any,
+    exposure: Any,
+    casts_shadows: bool,
+    up: Any,
+) -> Illumination:
+    arguments.one_of("tone_map", tone_map, (*TONE_MAPS, None))
+    return Illumination(
+        None if lights is None else _checked_lights(lights),
+        None if ambient is None else arguments.amounts("ambient", ambient),
+        None if environment is None else _checked_environment(environment),
+        tone_map,
+        arguments.positive("exposure", exposure),
+        casts_shadows,
+        up,
+    )
+
+
+def _checked_lights(given: Any) -> list[Light]:
+    lights = list(given) if isinstance(given, Iterable) else [given]
+    for light in lights:
+        if not isinstance(light, Light):
+            wanted = "rl.DirectionalLight, rl.PointLight or rl.SpotLight"
+            raise TypeError(f"lights: wanted {wanted}, got {type(light).__name__}")
+    return lights
+
+
+def _checked_environment(given: Any) -> Environment:
+    if isinstance(given, str | os.PathLike):
+        return Environment.load(given)
+    if not isinstance(given, Environment):
+        raise TypeError(f"environment: wanted rl.Environment or a path, got {type(given).__name__}")
+    return given
+
+
+def lighting_of(
+    given: Illumination,
+    own_lights: list[Light],
+    models: list[Model],
+    picture: RenderPass,
+    ground_up: Array | None,
+) -> Lighting:
+    """`own_lights` are those that came with the scene."""
+    camera, groups = picture.view.camera, []
+    lights = own_lights if given.lights is None else given.lights
+    if given.environment is None and given.lights is None and not lights:
+        lights = studio_lights(camera.view)
+    if given.environment is not None and given.casts_shadows:
+        lights = [*lights, _sunlight(given.environment, given.up)]
+    for kind, alike in by_kind(lights).items():
+        group = group_of(kind, alike, picture.view.rays.eye, is_listed=bool(picture.uniforms))
+        if given.casts_shadows and kind != "fill":
+            group = group._replace(shadows=shadow_maps(alike, models, picture, ground_up))
+        groups.append(group)
+
+    physical = None
+    if any(has_physical_material(b.mesh) and b.shading != "unlit" for b in picture.batches):
+        physical = _surroundings(given, camera, is_physical=True)
+    return Lighting(tuple(groups), _surroundings(given, camera, is_physical=False), physical)
+
+
+def sky_of(given: Illumination, picture: RenderPass) -> Backdrop:
+    """The environment, or else the studio, as a background."""
+    environment, placing = _placed(given, picture.view.camera)
+    tone_map = ToneMap(given.tone_map or "neutral", given.exposure)
+    return environment_backdrop(environment.image, placing, tone_map, picture.view)
+
+
+def _surroundings(given: Illumination, camera: Camera, is_physical: bool) -> Surroundings:
+    has_own = given.environment is not None
+    environment_map, usual_ambient = None, DEFAULT_AMBIENT
+    if has_own or (is_physical and given.ambient is None):
+        environment, placing = _placed(given, camera)
+        panorama = environment.panorama
+        levels = panorama.levels_without_sun if has_own and given.casts_shadows else panorama.levels
+        environment_map, usual_ambient = EnvironmentMap(*levels, placing), 0.0
+    curve = given.tone_map or ("neutral" if is_physical or has_own else "none")
+    return Surroundings(
+        Vec(given.ambient or (usual_ambient,) * 3),
+        environment_map,
+        None if curve == "none" and given.exposure == 1 else ToneMap(curve, given.exposure),
+        albedo_table() if is_physical else None,
+    )
+
+
+def _placed(given: Illumination, camera: Camera) -> tuple[Environment, Placing]:
+    """Like the default lights, the default studio follows the camera."""
+    if given.environment is None:
+        environment, axes = Environment.studio(_STUDIO_BESIDE_LIGHTS), camera.view[:3, :3]
+    else:
+        environment, axes = given.environment, _axes_of(given.environment, given.up)
+    rows = None if (axes == np.eye(3)).all() else tuple(map(Vec, axes.tolist()))
+    return environment, Placing(rows, environment.intensity)
+
+
+def _axes_of(environment: Environment, up: Any) -> Array:
+    """Its x, y and z in the world, as rows: it is rotated, then tipped the short way onto `up`."""
+    x, y, z = arguments.direction("up", up).tolist()
+    tip = rotate((z, 0, -x) if x or z else (1, 0, 0), math.degrees(math.atan2(math.hypot(x, z), y)))
+    return np.asarray((tip @ rotate((0, 1, 0), environment.rotation))[:3, :3].T)
+
+
+def _sunlight(environment: Environment, up: Any) -> DirectionalLight:
+    """Only a light can cast a shadow, so one takes the place of the brightest part of the sky."""
+    towards, light, _ = environment.panorama.sun
+    peak = float(light.max())
+    color = linear_to_srgb(light / (peak or 1)).clip(0, 1)
+    direction = -towards @ _axes_of(environment, up)
+    return DirectionalLight(direction, color, peak * environment.intensity)

@@ -1,0 +1,178 @@
+"""A material at a point: its numbers and colours, with its maps applied."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..fuser import take, take_row
+from ..vec import Vec, cross, dot
+from .atlas import Sampler, Settings
+from .blinn_phong import Gloss
+from .brdf import Microfacets, Physical
+from .fast_math import to_linear
+from .interpolation import SurfacePoint
+from .paint import COLUMNS
+from .texture import mip_level, sample
+
+
+class PaintedPoint(SurfacePoint):
+    """Colours are linear here. Each attribute is worked out when first read."""
+
+    @cached_property
+    def _material(self) -> Any:
+        ids = self.surface.paint.material_ids
+        return 0 if ids is None else take(ids, self._primitive)
+
+    @cached_property
+    def _samples(self) -> dict[str, Vec]:
+        return {}
+
+    @cached_property
+    def normal(self) -> Vec:
+        """The unit normal to light with, on the side that is seen."""
+        return self.mapped_normal("normal", self.material("normal_scale"))
+
+    def mapped_normal(self, map_name: str, strength: Any) -> Vec:
+        tangents = self.surface.tangents
+        if tangents is None or (texel := self.mapped(map_name)) is None:
+            return self.geometric_normal
+        normal, tilt = self._own_normal, (texel * 255 - 128) * (1 / 127)
+        row = take_row(tangents, self._primitive)
+        if len(row) == 6:
+            along_u, along_v = self._per_pixel((Vec(row[:3]), Vec(row[3:])))
+        else:
+            tangent = self._between(*self._steps(row))
+            along_u, along_v = tangent.xyz, cross(normal, tangent.xyz) * tangent.w
+        sideways = (along_u * tilt.x + along_v * tilt.y) * strength
+        return self._in_world(sideways + normal * (tilt.z - dot(sideways, normal)))
+
+    # Textures
+
+    def _settings(self, sampler: Sampler) -> Settings:
+        return Settings.of_row(take_row(sampler.settings, self._material))
+
+    def _level(self, sampler: Sampler, settings: Settings) -> Any:
+        if sampler.filter != "trilinear" or not self._uvs:
+            return 0 * self.x
+        slopes = _of_uv_set(self._uv_slopes, sampler, settings)
+        return mip_level(sampler, settings, Vec(slopes[:2]), Vec(slopes[2:]))
+
+    def _sample(self, sampler: Sampler, uv: Vec | None = None) -> Vec:
+        settings = self._per_pixel(self._settings(sampler))
+        uv = _of_uv_set(self._uvs or [self.uv], sampler, settings) if uv is None else uv
+        return sample(sampler, settings, uv, self._level(sampler, settings))
+
+    def mapped(self, name: str) -> Vec | None:
+        """Linear values from one of the maps that `paint` lists, if any material has it."""
+        if name not in self._samples and (sampler := self.surface.paint.map(name)):
+            self._samples[name] = self._sample(sampler)
+        return self._samples.get(name)
+
+    # Colour
+
+    @cached_property
+    def _material_row(self) -> tuple[Any, ...]:
+        return take_row(self.surface.paint.materials, self._material)
+
+    def material(self, name: str) -> Any:
+        """One of the material's numbers or colours, by its name in `paint.COLUMNS`."""
+        parts = self._per_pixel(Vec(self._material_row[COLUMNS[name]]))
+        return parts if len(parts) > 1 else parts.x
+
+    @cached_property
+    def _vertex_color(self) -> Vec | None:
+        colors = self.surface.paint.colors
+        return None if colors is None else self.interpolated(colors)
+
+    @cached_property
+    def _tint(self) -> Vec | None:
+        """Linear, and with alpha if it has one."""
+        if self.surface.tints is None:
+            return None
+        tint = Vec(take_row(self.surface.tints, self._instance))
+        return self._per_pixel(Vec((*to_linear(tint.rgb), *tint[3:])))
+
+    @cached_property
+    def linear_color(self) -> Vec:
+        """Material, instance tint, vertex colours and texture multiplied."""
+        color = self.material("color")
+        if self._tint is not None:
+            color = color * self._tint.rgb
+        if self._vertex_color is not None:
+            given = self._vertex_color.rgb
+            color = color * (given if self.surface.paint.are_colors_linear else to_linear(given))
+        texel = self.mapped("color")
+        return Vec(color if texel is None else color * texel)
+
+    @cached_property
+    def alpha(self) -> Any:
+        alpha = self.material("opacity")
+        for color in (self._tint, self._vertex_color):
+            if color is not None and len(color) == 4:
+                alpha = alpha * color.a
+        for name in ("alpha", "opacity"):
+            if (texel := self.mapped(name)) is not None:
+                alpha = alpha * texel.x
+        if self.surface.paint.has("glass"):
+            cutoff, tint = self.material("glass_cutoff"), self._tint
+            whole = tint.a if tint is not None and len(tint) == 4 else np.float32(1)
+            alpha = np.where(cutoff < 0, alpha, whole * (alpha >= cutoff * whole))
+        return alpha
+
+    # How it takes light
+
+    def _times_map(self, name: str, map_name: str | None = None, channel: int = 0) -> Any:
+        value, texel = self.material(name), self.mapped(map_name or name)
+        if texel is None:
+            return value
+        return value * (texel if isinstance(value, Vec) else texel[channel])
+
+    @cached_property
+    def emission(self) -> Vec:
+        return Vec(self._times_map("emission"))
+
+    @cached_property
+    def occlusion(self) -> Any | None:
+        """The share of the light from all sides that arrives, if there is a map of that."""
+        texel = self.mapped("occlusion")
+        return None if texel is None else 1 + (texel.x - 1) * self.material("occlusion_strength")
+
+    @cached_property
+    def gloss(self) -> Gloss | None:
+        """None if there are no highlights. Flat shading has none."""
+        if not self.surface.paint.has("shiny") or self.surface.corner_normals is None:
+            return None
+        return Gloss(self.normal, self.view, self.material("specular"), self.material("shininess"))
+
+    def physical(self, color: Vec) -> Physical:
+        """The physically based material, with this base colour."""
+        paint, ior = self.surface.paint, self.material("ior")
+        tint, plain_f0 = self._times_map("specular_tint"), (ior - 1) / (ior + 1)
+        tint = tint if paint.has("tinted") else Vec((tint.x,) * 3)  # fused, three are then one
+        clearcoat = coat_facets = None
+        if paint.has("clearcoat"):
+            clearcoat = self._times_map("clearcoat")
+            coat_roughness = self._times_map("clearcoat_roughness", channel=1)
+            coat_normal = self.mapped_normal("clearcoat_normal", 1)
+            coat_facets = Microfacets(coat_normal, self.view, coat_roughness)
+        roughness = self._times_map("roughness", "metallic_roughness", channel=1)
+        return Physical(
+            Microfacets(self.normal, self.view, roughness),
+            color,
+            self._times_map("metallic", "metallic_roughness", channel=2),
+            Vec(np.minimum(tint * (plain_f0 * plain_f0), 1)),
+            self._times_map("specular_weight"),
+            self._times_map("transmission") if paint.has("glass") else None,
+            clearcoat,
+            coat_facets,
+        )
+
+
+def _of_uv_set(values: list[Vec], sampler: Sampler, settings: Settings) -> Vec:
+    """Whichever of the values, one for each set of uvs, is for the set that a texture reads."""
+    numbers = [number for number, is_used in enumerate(sampler.uv_sets) if is_used]
+    first, *others = (values[min(number, len(values) - 1)] for number in numbers)
+    for number, other in zip(numbers[1:], others, strict=True):
+        first = Vec(np.where(settings.uv_set == number, other, first))
+    return first
