@@ -13,8 +13,9 @@ FEWEST_PIXELS = 16
 def why_blank(frame: Frame) -> str:
     """A sentence for the user, or nothing if there is something to see."""
     pixels = frame.color
-    # Nearly every picture is settled by the first look, at one pixel in a thousand.
-    if _has_contrast(pixels[::32, ::32], 4) or _has_contrast(pixels, FEWEST_PIXELS):
+    # Nearly every picture is settled by a look at a few of its pixels.
+    glances = ((pixels[::32, ::32], 4), (pixels[::6, ::6], 4), (pixels, FEWEST_PIXELS))
+    if any(_has_contrast(*glance) for glance in glances):
         return ""
     if frame.mask.all():
         return "One plain surface fills the picture. Zoom out, or press Reset view."
