@@ -95,15 +95,15 @@ test("slow motion steps, scrubs and plays", async ({ app }) => {
 });
 
 test("each part of the guide quotes the source, and its button sets the page", async ({ app }) => {
-  const parts = await app.page.locator("#guide > section").all();
-  expect(parts).toHaveLength(12);
-  for (const part of parts) {
-    const [name, file] = (await part.locator("summary").textContent()).split(" in rasterlab/");
+  await expect(app.page.locator("#guide > section:has(pre):has([data-show])")).toHaveCount(13);
+  for (const quotation of await app.page.locator("#guide details").all()) {
+    const [names, file] = (await quotation.locator("summary").textContent()).split(" in rasterlab/");
     const source = fs.readFileSync(path.join(ROOT, "py/rasterlab", file), "utf8");
-    const excerpt = await part.locator("pre").textContent();
-    expect(excerpt).toContain(`def ${name}(`);
-    expect(source.replace(/\s+/g, " ")).toContain(excerpt.replace(/\s+/g, " "));
-    const button = part.locator("[data-show]");
+    const lines = (await quotation.locator("pre").textContent()).split("\n");
+    for (const name of names.split(", ")) expect(lines.join()).toContain(`def ${name}(`);
+    expect(lines.filter((line) => !source.includes(line))).toEqual([]);
+  }
+  for (const button of await app.page.locator("#guide [data-show]").all()) {
     const { state, tab, inspect, table, reveal } = DEMONSTRATIONS[await button.getAttribute("data-show")];
     await button.click();
     await expect.poll(() => app.state()).toMatchObject(state);
@@ -121,6 +121,27 @@ test("each part of the guide quotes the source, and its button sets the page", a
     .locator("#guide img")
     .evaluateAll((all) => all.map((image) => image.naturalWidth));
   expect(new Set(widths)).toEqual(new Set([640]));
+});
+
+test("each part links to an exercise, the source and the manual, all on this site", async ({
+  app,
+}) => {
+  const { page } = app;
+  for (const start of ["#exercises/", "source/", "manual/"]) {
+    await expect(page.locator(`#guide > section:has(a[href^="${start}"])`)).toHaveCount(13);
+  }
+  const course = await page.evaluate(() => window.playground.call("exercises.course"));
+  const links = await page.locator("#guide .links a").evaluateAll((all) => all.map((a) => a.href));
+  const exercises = course.map(({ name }) => `${app.site}#exercises/${name}`);
+  expect(new Set(links.filter((link) => link.includes("/#")))).toEqual(new Set(exercises));
+
+  const answers = course.map(({ functions }) => `source/pipeline/reference.html#${functions[0]}`);
+  for (const link of [...links.filter((link) => !link.includes("/#")), ...answers]) {
+    const { href, hash } = new URL(link, app.site);
+    const response = await page.request.get(href);
+    expect(response.ok(), link).toBe(true);
+    expect(!hash || (await response.text()).includes(`id="${hash.slice(1)}"`), link).toBe(true);
+  }
 });
 
 test("the guide's triangle follows its corners", async ({ app }) => {
