@@ -210,7 +210,7 @@ def sketch(function: Function, *case: Any) -> Sketch:
 
 def teapot(book: ModuleType, degrees: float = -25, width: int = models.WIDTH) -> Picture:
     model = (1, degrees, (0, 0, 0))
-    given = models.setup(book, models.porcelain(), (0, 1.9, 5), (0, 0.08, 0), model, fov=28)
+    given = models.setup(book, models.porcelain(), (0, 1.9, 5), (0, 0.08, 0), model, fov=30)
     height = width * 3 // 4
     image: Picture = call(book.render, (models.teapot(), given, width, height))
     if not has_size(image, width, height):
