@@ -6,7 +6,7 @@ from ..core.arguments import Array
 from ..fuser import fused, scatter_add
 from ..pipeline.assembly import Topology, assembled, topology_of
 from ..pipeline.clip import is_culled
-from ..pipeline.fill import fill
+from ..pipeline.coverage import covered_by
 from ..pipeline.paint import single_sided_faces
 from ..pipeline.projected import Projected
 from ..pipeline.tiles import Tile
@@ -28,7 +28,7 @@ def overdraw(seen: Visibility) -> Array:
 
 @fused
 def _count_fragments(counts: Array, projected: Projected, tile: Tile) -> None:
-    for found in fill(projected, tile):
+    for found in covered_by(projected, tile):
         scatter_add(counts, found.pixel, 1)
 
 

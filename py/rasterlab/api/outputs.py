@@ -14,14 +14,14 @@ from ..pipeline.depth import DepthRule
 from ..pipeline.fragment import Constants, Fragment
 from ..pipeline.interpolation import Surface
 from ..pipeline.layers import Translucent, keep_line_cores
+from ..pipeline.lens import through_lens
 from ..pipeline.rasterize import LINE_BIAS, z_buffer
 from ..pipeline.render import depth_pass
 from ..pipeline.render_pass import RenderPass
 from ..pipeline.setup import Drawable, constants_of, set_up
 from ..pipeline.shade import fragments_of
-from ..pipeline.tiles import Tile, tiles_of
+from ..pipeline.tiles import Tile, tiles_of, whole_picture
 from ..pipeline.view import View
-from ..vec import vec
 from ..world.model import Model
 
 
@@ -104,11 +104,12 @@ def _write(
 
 def positions_of(view: View, depth: Array) -> Array:
     """(H, W, 3) float64 points in the world; 0 where `depth` is infinite."""
-    rows, columns = np.nonzero(np.isfinite(depth))
-    ndc = view.viewport.ndc_of(vec(columns + 0.5, rows + 0.5))
-    points = view.rays.point_at(ndc, depth[rows, columns].astype(np.float64)) + view.rays.eye
+    whole = through_lens(whole_picture(*view.viewport[:2]), view.lens)
+    pixels = np.flatnonzero(np.isfinite(depth))
+    ndc = view.viewport.ndc_of(whole.pinhole_point_of(pixels, np.float64))
+    points = view.rays.point_at(ndc, depth.take(pixels).astype(np.float64)) + view.rays.eye
     image = np.zeros((*depth.shape, 3))
-    image[rows, columns] = np.stack(tuple(points), axis=1)
+    image.reshape(-1, 3)[pixels] = np.stack(tuple(points), axis=1)
     return image
 
 

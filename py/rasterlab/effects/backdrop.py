@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.color import srgb_to_linear
+from ..core.unprojection import Rays
 from ..fuser import each, fused, only, take
 from ..pipeline.depth import NO_LABEL, label_of
 from ..pipeline.environment_map import Placing, from_panorama
@@ -14,7 +15,7 @@ from ..pipeline.render_pass import Backdrop
 from ..pipeline.shade import Colors
 from ..pipeline.tiles import Tile, pixels_of
 from ..pipeline.tone_mapping import ToneMap, tone_mapped
-from ..pipeline.view import Rays, View, Viewport
+from ..pipeline.view import View, Viewport
 from ..vec import Vec, transform
 
 _LINEAR = srgb_to_linear(np.arange(256) / 255).astype(np.float32)
@@ -54,7 +55,7 @@ def _paint_sky(
 ) -> None:
     for pixel in each(keys):
         for keep in only(label_of(take(keys, pixel)) == NO_LABEL):
-            ndc = viewport.ndc_of(tile.point_of(keep(pixel)))
+            ndc = viewport.ndc_of(tile.pinhole_point_of(keep(pixel)))
             ray = transform(rays.across, ndc) if rays.is_perspective else rays.forward + 0 * ndc.x
             light = from_panorama(*panorama, placing.turned(ray)) * placing.intensity
             Colors(channels).put(keep(pixel), within_unit(tone_mapped(light, tone_map)))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.unprojection import Rays
 from ..fuser import Carry, each, fused, indices, length, only, take, take_row
 from ..pipeline.depth import NO_LABEL, label_of
 from ..pipeline.fast_math import to_linear
@@ -14,7 +15,7 @@ from ..pipeline.render_pass import Backdrop, RenderPass
 from ..pipeline.shade import Colors
 from ..pipeline.shadow_map import visibility
 from ..pipeline.tiles import Tile
-from ..pipeline.view import Rays, Viewport
+from ..pipeline.view import Viewport
 from ..vec import Vec, dot, mix, transform
 
 _GLOW = 0.15
@@ -75,7 +76,7 @@ def _paint(
     """`tone` is the sRGB colour of a plain background. Any other takes the shadow, but no glow."""
     colors = Colors(channels)
     for pixel in each(keys):
-        point = transform(floor.from_ndc, viewport.ndc_of(tile.point_of(indices(pixel))))
+        point = transform(floor.from_ndc, viewport.ndc_of(tile.pinhole_point_of(indices(pixel))))
         is_floor = (point.w > 0) & (dot(point.xyz, point.xyz) < point.w * point.w)
         for keep in only(is_floor & (label_of(take(keys, pixel)) == NO_LABEL)):
             offset = keep(point.xyz) * (1 / keep(point.w))

@@ -18,7 +18,7 @@ from .batches import Batch
 from .paint import alpha_modes_of, is_faded_by_tint, single_sided_faces
 from .projected import Projected, Stroke, packed_rows, stroke_of
 from .render_pass import RenderPass
-from .tiles import SAMPLE_PATTERNS, Tile, first_sample
+from .tiles import SAMPLE_PATTERNS, SUBPIXELS, Tile, first_sample
 from .timings import timed
 from .vertex import FAR, GUARDS, NEAR, Vertices, plane_distances, to_screen
 from .view import Viewport
@@ -78,7 +78,8 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     tables = np.empty((most, 2), np.int32), np.empty((most, 4), np.int32), np.empty(most, np.int32)
     totals = np.zeros(6, np.int32)
     culled = single_sided_faces(batch.mesh) if cull is None else cull
-    samples = _SAMPLE_RANGES[render_pass.samples]
+    has_lens = render_pass.view.lens is not None  # its samples may lie anywhere in a pixel
+    samples = (0, SUBPIXELS - 1) if has_lens else _SAMPLE_RANGES[render_pass.samples]
     _select(*tables, totals, topology, *vertices[2:4], viewport[:2], stroke, samples, culled)
 
     count, must_clip, right, bottom, left, top = totals.tolist()
@@ -89,7 +90,9 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     projected, pieces = Projected(vertices.screen, corners, rows, first_label, stroke), None
     if must_clip:
         pieces = _clipped(_as_pieces(vertices, corners[rows == 0], topology.kind), viewport)
-        projected, box = _with_pieces(projected, pieces, viewport), render_pass.whole
+        projected = _with_pieces(projected, pieces, viewport)
+    if must_clip or has_lens:
+        box = Tile(0, 0, viewport.width, viewport.height)
     if count * _FINE_PIXELS > box.size * render_pass.view.layer_count:
         projected = projected._replace(is_fine=True)
     if render_pass.view.world_to_clip.ndim == 3:

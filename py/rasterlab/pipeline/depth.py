@@ -11,8 +11,9 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, scatter_max
+from .coverage import covered_by
 from .fast_math import rank_of_float
-from .fill import Covered, fill
+from .fill import Covered
 from .projected import Projected
 from .tiles import Tile
 
@@ -54,5 +55,5 @@ def label_of(key: Any) -> Any:
 
 @fused
 def keep_nearest(keys: Array, projected: Projected, tile: Tile, rule: DepthRule) -> None:
-    for found in fill(projected, tile, rule.slope_bias):
+    for found in covered_by(projected, tile, rule.slope_bias):
         scatter_max(keys, found.pixel, rule.key_of(found))

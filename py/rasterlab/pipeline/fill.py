@@ -38,11 +38,8 @@ class _Span(NamedTuple):
     """What nearness gains from one pixel to the next."""
 
 
-def fill(projected: Projected, tile: Tile, slope_bias: float = 0.0) -> Iterator[Covered]:
-    """Loop over every pixel of every triangle or point.
-
-    `slope_bias` pushes each triangle back by as much as its depth changes over that many pixels.
-    """
+def fill(projected: Projected, tile: Tile, slope_bias: float) -> Iterator[Covered]:
+    """Loop over every pixel of every triangle or point."""
     for primitive in primitives_in(projected, tile):
         if projected.stroke.shape == "triangle":
             spans = _spans_of_triangle(primitive, tile, slope_bias, projected.is_fine)
@@ -58,20 +55,18 @@ def fill(projected: Projected, tile: Tile, slope_bias: float = 0.0) -> Iterator[
 def _spans_of_triangle(
     triangle: Primitive, tile: Tile, slope_bias: float, is_fine: bool
 ) -> Iterator[_Span]:
-    top, middle, bottom = _from_the_top(*triangle.corners)
-    per_x, per_y = _nearness_gradient(top, middle, bottom)
-    at_top = top.nearness - slope_bias * SUBPIXELS * (abs(per_x) + abs(per_y))
-    at_origin = at_top - per_x * top.x - per_y * top.y
+    top, middle, bottom = from_the_top(*triangle.corners)
+    at_origin, per_x, per_y = nearness_plane(top, middle, bottom, slope_bias)
     step = (per_x * SUBPIXELS).astype(np.float32)
     first_row, end_row = (first_sample(corner.y, tile.top, tile.bottom) for corner in (top, bottom))
 
     for of_triangle, row in spread(first_row, end_row, in_step=is_fine):
         y = row * SUBPIXELS
         a, b, c = of_triangle((top[:2], middle[:2], bottom[:2]))
-        is_upper = y < b[1]
-        short_edge = _chosen(is_upper, a, b), _chosen(is_upper, b, c)
-        one, other = _crossing(a, c, y, tile), _crossing(*short_edge, y, tile)
-        left, right = np.minimum(one, other), np.maximum(one, other)
+        left, right = (
+            np.minimum(np.maximum(column, tile.left), tile.right)
+            for column in crossings(a, b, c, y, SUBPIXELS)
+        )
         base, dx, dy = of_triangle((at_origin, per_x, per_y))
         nearness = (base + dy * y + dx * (left * SUBPIXELS)).astype(np.float32)
         first = tile.pixel_at(left, row) + of_triangle(triangle.first_pixel)
@@ -93,7 +88,7 @@ def _spans_of_point(point: Primitive, tile: Tile, stroke: Stroke) -> Iterator[_S
         yield _Span(first, first + (right - left), of_point(point.label), nearness, np.float32(0))
 
 
-def _from_the_top(a: Corner, b: Corner, c: Corner) -> tuple[Corner, Corner, Corner]:
+def from_the_top(a: Corner, b: Corner, c: Corner) -> tuple[Corner, Corner, Corner]:
     def ordered(p: Corner, q: Corner) -> tuple[Corner, Corner]:
         is_above = p.y < q.y
         return Corner(*_chosen(is_above, p, q)), Corner(*_chosen(is_above, q, p))
@@ -108,21 +103,28 @@ def _chosen(is_first: Any, first: tuple[Any, ...], second: tuple[Any, ...]) -> t
     return tuple(np.where(is_first, p, q) for p, q in zip(first, second, strict=True))
 
 
-def _nearness_gradient(a: Corner, b: Corner, c: Corner) -> tuple[Any, Any]:
-    """How nearness changes per subpixel in x and in y (Cramer's rule on the plane's equation)."""
+def nearness_plane(a: Corner, b: Corner, c: Corner, slope_bias: float) -> tuple[Any, Any, Any]:
+    """Nearness at the origin, and how it changes per subpixel in x and in y (Cramer's rule)."""
     to_b, to_c = (corner.nearness.astype(np.float64) - a.nearness for corner in (b, c))
     inv_area = 1 / doubled_area(a, b, c)
     per_x = (to_b * (c.y - a.y) - to_c * (b.y - a.y)) * inv_area
     per_y = (to_c * (b.x - a.x) - to_b * (c.x - a.x)) * inv_area
-    return per_x, per_y
+    at_a = a.nearness - slope_bias * SUBPIXELS * (abs(per_x) + abs(per_y))
+    return at_a - per_x * a.x - per_y * a.y, per_x, per_y
 
 
-def _crossing(upper: tuple[Any, ...], lower: tuple[Any, ...], y: Any, tile: Tile) -> Any:
-    """The first of the tile's columns at or right of an edge, at height `y`.
+def crossings(top: Any, middle: Any, bottom: Any, y: Any, unit: int) -> tuple[Any, Any]:
+    """At height `y`, the first x in a triangle and the first past it, in `unit`s of subpixels."""
+    is_upper = y < middle[1]
+    short_edge = _chosen(is_upper, top, middle), _chosen(is_upper, middle, bottom)
+    one, other = _crossing(top, bottom, y, unit), _crossing(*short_edge, y, unit)
+    return np.minimum(one, other), np.maximum(one, other)
 
-    Numerator and denominator are whole numbers below 2**53, so the ceiling is exact.
-    """
+
+def _crossing(upper: tuple[Any, ...], lower: tuple[Any, ...], y: Any, unit: int) -> Any:
+    """Numerator and denominator are whole numbers below 2**53, so the ceiling is exact."""
     (x0, y0), (x1, y1) = upper, lower
     rise = (y1 - y0).astype(np.float64)
-    column = np.ceil((x0 * rise + (y - y0).astype(np.float64) * (x1 - x0)) / (rise * SUBPIXELS))
-    return np.minimum(np.maximum(nearest_int(column), tile.left), tile.right)
+    return nearest_int(
+        np.ceil((x0 * rise + (y - y0).astype(np.float64) * (x1 - x0)) / (rise * unit))
+    )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.unprojection import Rays
 from ..fuser import Carry
 from ..vec import Vec
 from .blinn_phong import blinn_phong, environment_highlight
@@ -17,7 +18,7 @@ from .split_sum import indirect, scattered
 from .tiles import Tile
 from .tone_mapping import tone_mapped
 from .uniforms import ShaderInputs, Uniforms
-from .view import Rays, Viewport
+from .view import Viewport
 
 _WHITE = Vec(np.ones(3, np.float32))
 

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.unprojection import Rays
 from ..fuser import Carry, length, runs, take, take_row
 from ..vec import Vec, dot, normalize, transform, vec
 from .paint import Paint
 from .tiles import Tile
-from .view import Rays, Viewport
+from .view import Viewport
 
 
 class Surface(NamedTuple):
@@ -93,7 +94,9 @@ class SurfacePoint:
 
     @cached_property
     def ndc(self) -> Vec:
-        return self.viewport.ndc_of(self.screen)
+        if self.tile.warp is None:
+            return self.viewport.ndc_of(self.screen)
+        return self.viewport.ndc_of(self.tile.pinhole_point_of(self.pixel, self.screen.x.dtype))
 
     # Where in the triangle
 
@@ -223,7 +226,7 @@ class SurfacePoint:
         rates = []
         for axis, side in enumerate(self.resolution):
             second, third, total = planes[axis::3]
-            per_pixel = scale * (2 / side)
+            per_pixel = scale * (2 / side * (self.tile.warp.zoom if self.tile.warp else 1))
             rates.append(vec(second - weights.y * total, third - weights.z * total) * per_pixel)
         return [
             Vec(part for rate in rates for part in to_second * rate.x + to_third * rate.y)

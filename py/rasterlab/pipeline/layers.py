@@ -11,9 +11,8 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import each, fetch_add, fused, indices, only, put, scatter_add, scatter_max, take
+from .coverage import covered_by
 from .depth import NO_LABEL, DepthRule, high_half, joined
-from .fill import fill
-from .lines import trace
 from .projected import Projected
 from .tiles import Tile
 
@@ -100,8 +99,7 @@ def in_sight(source: Translucent | Ink, tile: Tile) -> Iterator[_Layer]:
                 )
         return
     projected, occluders, rule = source
-    is_line = projected.stroke.is_line
-    for found in trace(projected, tile) if is_line else fill(projected, tile, DECAL_BIAS):
+    for found in covered_by(projected, tile, DECAL_BIAS):
         rank = rule.rank_of(found)
         for keep in only(rank >= high_half(take(occluders, found.pixel)) - _ROUNDING):
             yield keep(_Layer(found.pixel, found.label, rank, found.coverage))

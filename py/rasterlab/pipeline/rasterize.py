@@ -12,11 +12,13 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, scatter_max
+from .coverage import covered_by
 from .depth import DepthRule, keep_nearest
-from .fill import Covered, fill
+from .fill import Covered
 from .fragment import Constants, Fragment
 from .interpolation import Surface
 from .layers import Ink, Layers, Translucent, ink_of, layers_of
+from .lens import through_lens
 from .projected import Projected
 from .render_pass import RenderPass
 from .setup import Drawable, constants_of
@@ -57,16 +59,16 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
     shown = [each for each in scene if each.primitives.vertices.batch.is_shown]
     blended = [part for each in shown if (part := each.primitives.by_alpha_mode.get("blend"))]
     most = MOST_LAYER_FRAGMENTS // render_pass.samples if tile.size > 1 else np.inf
-    samples = []
+    samples, lens = [], render_pass.view.lens
     for position in SAMPLE_PATTERNS[render_pass.samples]:
-        here = Tile(*tile[:4], *position)
+        here = through_lens(Tile(*tile[:4], *position), lens)
         keys, layers = z_buffer(shown, here, rule, render_pass), None
         if blended:
             layers = layers_of(_sources(blended, scene, keys, here, render_pass), here, most)
             if layers is None:
                 return None
         samples.append(Sample(keys, layers))
-    return Coverage(tile, samples)
+    return Coverage(through_lens(tile, lens), samples)
 
 
 def _sources(
@@ -133,6 +135,6 @@ def _keep_solid(
     constants: Constants,
     cutoff: float | None,
 ) -> None:
-    for found in fill(projected, tile, rule.slope_bias):
+    for found in covered_by(projected, tile, rule.slope_bias):
         is_there = is_solid(found, surface, constants, tile, cutoff)
         scatter_max(keys, found.pixel, np.where(is_there, rule.key_of(found), 0))

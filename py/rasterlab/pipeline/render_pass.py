@@ -7,6 +7,7 @@ from ..core.arguments import RGBA, Array
 from ..vec import Vec
 from ..world.texture import Filter
 from .batches import Batch
+from .lens import through_lens
 from .lighting import DARKNESS, Lighting
 from .tiles import Tile, whole_picture
 from .uniforms import Uniforms
@@ -39,4 +40,4 @@ class RenderPass(NamedTuple):
     @property
     def whole(self) -> Tile:
         """The picture as one tile."""
-        return whole_picture(*self.view.viewport[:2])
+        return through_lens(whole_picture(*self.view.viewport[:2]), self.view.lens)

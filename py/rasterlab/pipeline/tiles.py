@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fuser import each, indices, spread, thread_count
+from ..core.arguments import Array
+from ..fuser import each, indices, spread, take_row, thread_count
 from ..vec import Vec, vec
 
 SUBPIXEL_BITS = 8
@@ -34,6 +35,21 @@ PLAIN_SPEED_UP = 6
 """How much less work a sample is where each primitive is all one colour."""
 
 
+class Warp(NamedTuple):
+    """Where a lens puts a tile's N samples in the pinhole picture; see `lens`."""
+
+    points: Array
+    """(N, 2) in pixels."""
+    samples: Array
+    """(N, 4) x and y in subpixels, and which of the N it is; sorted by the pixel that it is in."""
+    starts: Array
+    """Where those of each pixel begin, from row `top` to row `bottom`."""
+    width: int
+    top: int
+    bottom: int
+    zoom: float
+
+
 class Tile(NamedTuple):
     """A rectangle of the picture. Its pixels are numbered from 0, row by row."""
 
@@ -46,6 +62,7 @@ class Tile(NamedTuple):
     """Where in each pixel it is sampled."""
     is_vast: bool = False
     """Whether it has too many pixels for float32 to tell their rows apart."""
+    warp: Warp | None = None
 
     @property
     def size(self) -> Any:
@@ -70,6 +87,12 @@ class Tile(NamedTuple):
         x, y = vec(number - row * self.width, row).astype(dtype)
         first_x, first_y = self.sample_x / SUBPIXELS, self.sample_y / SUBPIXELS
         return vec(x + (self.left + first_x), y + (self.top + first_y))
+
+    def pinhole_point_of(self, pixel: Any, dtype: Any = np.float32) -> Vec:
+        """`point_of`, in the picture that the geometry is projected to."""
+        if self.warp is None:
+            return self.point_of(pixel, dtype)
+        return Vec(take_row(self.warp.points, pixel)).astype(dtype)
 
     def pixels_beside(self, other: "Tile") -> tuple[int, int]:
         """The range of this tile's pixels in the rows that it shares with another."""

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from ..core import arguments, matrices
 from ..core.arguments import Array
 from ..core.limits import MAX_IMAGE_SIDE
+from ..core.unprojection import rays_of
+from ..vec import vec
 from . import lens
 from .model import SceneLike, bounding_sphere
 
@@ -330,10 +332,10 @@ class Camera:
             to_pixels = self._to_pixels(width, height)
             bent_x, bent_y, _ = np.linalg.solve(to_pixels, (x - 0.5, y - 0.5, 1))
             x, y, _ = to_pixels @ (*lens.undistort(bent_x, bent_y, self.distortion), 1) + 0.5
-        to_world = np.linalg.inv(self.projection(width, height, 1, 2) @ self.view)
-        ends = [to_world @ (2 * x / width - 1, 1 - 2 * y / height, z, 1) for z in (-1, 1)]
-        first, second = (end[:3] / end[3] for end in ends)  # at depths 1 and 2
-        return 2 * first - second, (second - first) / np.linalg.norm(second - first)
+        rays = rays_of(self.projection(width, height, 1, 2), self.view)
+        ndc = vec(2 * x / width - 1, 1 - 2 * y / height)
+        start, ahead = (np.array(tuple(rays.point_at(ndc, depth))) for depth in (0, 1))
+        return start + tuple(rays.eye), (ahead - start) / np.linalg.norm(ahead - start)
 
 
 def _side(name: str, pixels: float) -> int:

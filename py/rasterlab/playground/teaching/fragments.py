@@ -7,8 +7,8 @@ import numpy as np
 
 from ...api.outputs import Visibility
 from ...core.arguments import Array
-from ...pipeline.fill import Covered, fill
-from ...pipeline.lines import trace
+from ...pipeline.coverage import covered_by
+from ...pipeline.fill import Covered
 from ...pipeline.rasterize import is_solid
 from ...pipeline.setup import Drawable, constants_of
 from ...pipeline.tiles import SUBPIXELS, Tile
@@ -37,7 +37,7 @@ def candidates(seen: Visibility, tile: Tile) -> Iterator[Candidates]:
             # corners, rasterize again with labels that count the rows.
             rows = np.arange(len(part.corners), dtype=np.int32)
             numbered = part._replace(corners=np.c_[part.corners[:, :3], rows], first_label=0)
-            for found in (trace if part.stroke.is_line else fill)(numbered, tile):
+            for found in covered_by(numbered, tile):
                 row = found.label + 0 * found.pixel
                 vertices, numbers = part.corners[row, :3], part.corners[row, 3]
                 found = found._replace(label=part.first_label + numbers)
