@@ -88,7 +88,8 @@ def test_too_many_texels_are_refused_from_the_headers(tmp_path, kind):
     header = saved(Image.new("1", (8192, 8192)), "png")[:100]  # decoding it would only warn
     gltf = Gltf()
     gltf.paint(header)
-    gltf.json.update(images=gltf.json["images"] * 9, textures=[{"source": n} for n in range(9)])
+    gltf.json["images"] = [{"bufferView": gltf.view(header + bytes([n]))} for n in range(9)]
+    gltf.json["textures"] = [{"source": n} for n in range(9)]
     gltf.json["materials"] = [{"normalTexture": {"index": n}} for n in range(9)]
     gltf.json["meshes"][0]["primitives"] = [gltf.primitive | {"material": n} for n in range(9)]
     (tmp_path / "a.glb").write_bytes(gltf.glb())

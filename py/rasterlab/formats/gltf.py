@@ -34,7 +34,7 @@ def read_gltf(data: bytes, source: Source) -> SceneGraph:
         stated = [(copies[i], size_of(document, p)) for i in copies for p in primitives[i]]
         _check_limits(stated, source)
         used = dict.fromkeys(p.get("material") for same in primitives.values() for p in same)
-        document.expect_images({image for index in used for image in images_of(document, index)})
+        document.read_images({image for index in used for image in images_of(document, index)})
         materials = {index: read_material(document, index) for index in used}
 
     # Progress is reported outside the guard, which would take what it raises for a fault. And it

@@ -17,7 +17,7 @@ from . import compression
 from .companions import path_parts
 from .errors import LoadError
 from .gltf_extensions import DRACO, MESHOPT, check_extensions
-from .source import Source, read_file
+from .source import Source, Stored, read_file
 from .text import decode
 
 Json = dict[str, Any]
@@ -70,7 +70,8 @@ class Document:
         self._buffers: dict[int, memoryview] = {}
         self._unpacked_views: dict[int, memoryview] = {}
         self._unpacked_bytes = 0
-        self._images: dict[int, Array | None] = {}
+        self.images: dict[int, Array] = {}
+        """(H, W, 4) pixels by index."""
         version = str(self.json["asset"]["version"])
         if not version.startswith("2"):
             raise source.error(f"is glTF {version[:20]}; only version 2 can be read")
@@ -136,26 +137,21 @@ class Document:
         attributes = {name: by_id[number] for name, number in packed["attributes"].items()}
         return faces if len(faces) else None, attributes
 
-    def expect_images(self, indices: Iterable[int]) -> None:
-        """Check the sizes of those that will be decoded."""
-        self.source.expect_images(filter(None, map(self._stored_image, indices)))
-        for image in self.json.get("images", ()):  # once found, unused ones are not written over
-            self._file_of(image.get("uri", "data:"))
+    def read_images(self, indices: Iterable[int]) -> None:
+        """Fill `images`. A warning names each that can't be had."""
+        stored, names = {}, {}
+        for index in indices:
+            if (image := self._stored_image(index)) is None:
+                self.source.warn_missing("texture", unquote(self.item("images", index)["uri"]))
+            else:
+                stored[index] = image
+                names[image] = image.name if isinstance(image, Path) else f"image {index}"
+        read = self.source.read_images(names)
+        self.images = {index: read[image] for index, image in stored.items() if image in read}
+        for unused in self.json.get("images", ()):  # once found, they are not written over
+            self._file_of(unused.get("uri", "data:"))
 
-    def image(self, index: int) -> Array | None:
-        """(H, W, 4) pixels; None, with a warning, if they can't be had."""
-        if index not in self._images:
-            self._images[index] = None
-            match self._stored_image(index):
-                case Path() as path:
-                    self._images[index] = self.source.image_file(path)
-                case bytes() as data:
-                    self._images[index] = self.source.image(data, f"image {index}")
-                case None:
-                    self.source.warn_missing("texture", unquote(self.item("images", index)["uri"]))
-        return self._images[index]
-
-    def _stored_image(self, index: int) -> bytes | Path | None:
+    def _stored_image(self, index: int) -> Stored | None:
         image = self.item("images", index)
         if not (uri := image.get("uri")):
             return bytes(self._view(image["bufferView"]))

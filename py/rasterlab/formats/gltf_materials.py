@@ -58,7 +58,7 @@ def read_material(document: Document, index: int | None) -> Material:
 
 
 def images_of(document: Document, index: int | None) -> Iterator[int]:
-    """Those that `read_material` decodes."""
+    """Those that `read_material` uses."""
     for info in _texture_infos({} if index is None else document.item("materials", index)).values():
         if (image := _image_of(document.item("textures", info["index"]))) is not None:
             yield image
@@ -155,7 +155,7 @@ def _texture(document: Document, info: Json) -> Texture | None:
             kind = "KTX2" if name == "KHR_texture_basisu" else "encoded"
             document.source.warn(f"its {kind} textures ({name[:80]}) can't be read")
         return None
-    if (pixels := document.image(image)) is None:
+    if (pixels := document.images.get(image)) is None:
         return None
     sampler = document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
     transform = extension(info, "KHR_texture_transform") or {}

@@ -126,9 +126,10 @@ def read_libraries(
     for finish in used:
         finish.values = _read_values(finish, source)
         finish.files = find_maps(finish.lines, finish.folder, source)
-    source.expect_images({file.path for finish in used for file in finish.files.values()})
+    paths_of_maps = (file.path for finish in used for file in finish.files.values())
+    decoded = source.read_images({path: path.name for path in paths_of_maps})
     for finish in used:
-        finish.maps = read_maps(finish.files, source)
+        finish.maps = read_maps(finish.files, decoded, source)
     return chosen
 
 

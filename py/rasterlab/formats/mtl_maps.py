@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arguments import Array
 from ..world.texture import Texture, Wrap
 from .bumps import as_normal_map
-from .source import Source
+from .source import Source, Stored
 from .wavefront import readings, without_comment
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?,?"
@@ -66,10 +66,11 @@ def find_maps(lines: dict[str, str], folder: Path, source: Source) -> dict[str, 
     return found
 
 
-def read_maps(files: dict[str, MapFile], source: Source) -> dict[str, Texture]:
+def read_maps(
+    files: dict[str, MapFile], decoded: dict[Stored, Array], source: Source
+) -> dict[str, Texture]:
     """The maps that `find_maps` found, by their argument names in `Material`."""
-    decoded = {keyword: source.image_file(file.path) for keyword, file in files.items()}
-    images = {keyword: pixels for keyword, pixels in decoded.items() if pixels is not None}
+    images = {key: decoded[file.path] for key, file in files.items() if file.path in decoded}
     channels = {key: file.options.get("imfchan", "").lower() for key, file in files.items()}
     made: dict[str, tuple[str, Array]] = {}
     for slot, keyword in {"texture": "map_kd", "emission_map": "map_ke"}.items():

@@ -157,9 +157,8 @@ def _textures(comments: list[str], source: Source) -> Iterator[Texture | None]:
     words = (comment.partition(" ") for comment in comments)
     names = [name.strip() for keyword, _, name in words if keyword.lower() == "texturefile"]
     paths = list(map(source.companions.find, names))
-    source.expect_images(set(filter(None, paths)))
+    decoded = source.read_images({path: path.name for path in paths if path})
     for name, path in zip(names, paths, strict=True):
         if path is None:
             source.warn_missing("texture", name)
-        pixels = None if path is None else source.image_file(path)
-        yield None if pixels is None else source.texture(pixels)
+        yield source.texture(decoded[path]) if path in decoded else None

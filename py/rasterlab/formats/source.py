@@ -1,6 +1,6 @@
 """One load in progress: what a reader needs besides its own format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,14 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.limits import MAX_FILE_BYTES, MAX_TEXELS, MAX_TRIANGLES
+from ..fuser import parallel
 from ..world.texture import Texture
 from . import images
 from .companions import Companions, path_parts
 from .errors import LoadError, LoadWarning
+
+Stored = bytes | Path
+"""An image that has yet to be decoded."""
 
 
 @dataclass(eq=False)
@@ -25,7 +29,6 @@ class Source:
     is_flat: bool = False
     """Whether the scene will be merged at rest, so that parts, cameras and animations are lost."""
     warnings: dict[str, LoadWarning] = field(default_factory=dict)
-    _images: dict[Path, Array | None] = field(default_factory=dict)
     _converted: dict[tuple[Any, ...], Array] = field(default_factory=dict)
     _textures: dict[tuple[Any, ...], Texture] = field(default_factory=dict)
     _kept: list[Array] = field(default_factory=list)
@@ -53,30 +56,26 @@ class Source:
         if count > (limit := limit or MAX_TRIANGLES):
             raise self.error(f"has {count:,} {what} or more; the limit is {limit:,}")
 
-    def expect_images(self, stored: Iterable[bytes | Path]) -> None:
-        """Refuse textures that are too large together, from their headers alone."""
-        self._check_texels(sum(map(images.count_pixels, stored)))
+    def read_images(self, names: Mapping[Stored, str]) -> dict[Stored, Array]:
+        """The (H, W, 4) pixels of a model's images, but for any that are damaged, with a warning.
 
-    def image_file(self, path: Path) -> Array | None:
-        """The pixels of a texture file, decoded once however many materials use it."""
-        if path not in self._images:
-            try:
-                self._images[path] = self.image(read_file(path), path.name)
-            except OSError as error:
-                self._images[path] = None
-                self.warn(f"can't read the texture '{path.name}': {error.strerror}")
-        return self._images[path]
-
-    def image(self, data: bytes, name: str) -> Array | None:
-        """The pixels of an encoded texture; None, with a warning, if it is damaged."""
-        try:
-            pixels = images.decode_image(data)
-        except images.ImageTooLargeError as error:
-            raise self.error(f"the texture '{name}' is too large: {error}") from None
-        except ValueError as error:
-            self.warn(f"can't read the texture '{name}': {error}", missing=name)
-            return None
-        return self._keep(pixels)
+        If they are too large together, their headers say so before any is decoded.
+        """
+        self._check_texels(sum(map(images.count_pixels, names)))
+        read = {}
+        for (stored, name), outcome in zip(names.items(), parallel(_decoded, names), strict=True):
+            match outcome:
+                case images.ImageTooLargeError():
+                    raise self.error(f"the texture '{name}' is too large: {outcome}")
+                case LoadError():
+                    raise outcome
+                case OSError():
+                    self.warn(f"can't read the texture '{name}': {outcome.strerror}")
+                case ValueError():
+                    self.warn(f"can't read the texture '{name}': {outcome}", missing=name)
+                case _:
+                    read[stored] = self._keep(outcome)
+        return read
 
     def converted(self, convert: Callable[..., Array], *given: Any) -> Array:
         """(H, W, 4) `convert(*given)`, made once however many materials ask for it.
@@ -103,6 +102,13 @@ class Source:
     def _check_texels(self, count: int) -> None:
         if count > MAX_TEXELS:
             raise self.error(f"its textures together pass the limit of {MAX_TEXELS:,} pixels")
+
+
+def _decoded(stored: Stored) -> Array | OSError | ValueError:
+    try:
+        return images.decode_image(stored if isinstance(stored, bytes) else read_file(stored))
+    except (OSError, ValueError) as error:
+        return error
 
 
 def read_file(path: Path) -> bytes:
