@@ -9,9 +9,10 @@ from PIL import Image
 
 from rasterlab.playground.session import Session
 from rasterlab.playground.teaching.live_shader import INPUTS
+from rasterlab.world.shader import prelude
 
 ROOT = Path(__file__).parent.parent
-EXAMPLES = ("starter", "toon", "normals", "checker", "rim_light", "waves", "marble")
+EXAMPLES = ("starter", "phong", "toon", "normals", "checker", "rim_light", "waves", "marble")
 STARTERS = ("solar_system", "fountain", "plot", "ray_tracer")
 SCREEN = (640, 440)
 
@@ -26,7 +27,9 @@ def titled(folder: str, names: tuple[str, ...]) -> dict[str, str]:
 
 def main(folder: Path) -> None:
     examples = {"examples": titled("shaders", EXAMPLES), "scenes": titled("scenes", STARTERS)}
-    (folder / "shaders.json").write_text(json.dumps(examples | {"inputs": INPUTS}))
+    functions = [name for name, thing in prelude().items() if callable(thing)]
+    material = examples | {"inputs": INPUTS, "functions": functions}
+    (folder / "shaders.json").write_text(json.dumps(material))
 
     demonstrations = json.loads(read("web/teaching/demonstrations.json"))
     session = Session()

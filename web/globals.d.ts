@@ -6,6 +6,7 @@ declare const BUILD: {
   teaching: {
     examples: Record<string, string>;
     scenes: Record<string, string>;
+    functions: string[];
     inputs: Record<string, Record<string, string>>;
   };
   // The worker, with URLs relative to its own:

@@ -81,7 +81,8 @@ async function share(playground) {
   markAsCurrent(await fragmentOf(state));
   const place = (await copy(location.href)) ? "on your clipboard" : "in the address bar";
   const embed = { label: "Copy embed code", act: () => shareEmbedded(playground) };
-  notify("link", "news", `A link to this view is ${place}.`, embed);
+  const isEmbeddable = !state.extras?.exercise;
+  notify("link", "news", `A link to this view is ${place}.`, isEmbeddable ? embed : undefined);
 }
 
 /** @param {Playground} playground */

@@ -7,6 +7,12 @@ from rasterlab.scenes.base import Control, SolidScene, Viewpoint
 COUNT, LIFETIME = 3000, 3.0
 DROP = shapes.sphere(0.024, 4, 2, colors="white")
 YOUNG, OLD = np.array([(0.6, 1, 0.9), (0.4, 0.3, 1)])
+GRAVITY = np.array([0, -5, 0])
+
+
+def fly(position, velocity, seconds):
+    after = velocity + GRAVITY * seconds
+    return position + (velocity + after) / 2 * seconds, after
 
 
 class Fountain(SolidScene):
@@ -15,7 +21,7 @@ class Fountain(SolidScene):
         Control("spread", "Spread", "slider", 0.7, 0, 2),
         Control("bounce", "Bounce", "slider", 0.45, 0, 0.9),
     )
-    viewpoint = Viewpoint((0, 0.75, 0), distance=6)
+    viewpoint = Viewpoint((0, 0.75, 0), distance=6.3)
 
     def __init__(self, seed=0):
         super().__init__(seed)
@@ -27,8 +33,9 @@ class Fountain(SolidScene):
 
     def advance(self, seconds):
         self.age += seconds
-        self.velocity[:, 1] -= 5 * seconds
-        self.position += self.velocity * seconds
+        self.position, self.velocity = fly(
+            self.position, self.velocity, seconds
+        )
 
         landed = self.position[:, 1] < 0
         self.position[landed, 1] = 0
@@ -41,8 +48,8 @@ class Fountain(SolidScene):
         out *= self.values["spread"]
         up = self.random.normal(4.8, 0.2, angle.shape)
         jet = np.c_[out * np.cos(angle), up, out * np.sin(angle)]
-        self.velocity[spent] = jet
-        self.position[spent] = jet * self.age[spent, None]
+        born = fly(0, jet, self.age[spent, None])
+        self.position[spent], self.velocity[spent] = born
 
     def models(self):
         matrices = np.tile(np.eye(4), (COUNT, 1, 1))

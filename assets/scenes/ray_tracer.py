@@ -1,7 +1,7 @@
 import numpy as np
 
 from rasterlab.scenes.base import Control, FlatScene
-from rasterlab.vec import dot, mix, normalize, vec
+from rasterlab.vec import dot, mix, normalize, reflect, vec
 
 SUN = normalize(vec(-0.6, 0.9, 0.5))
 COLORS = vec(1, 0.2, 0.1), vec(0.05, 0.6, 0.5), vec(1, 0.65, 0.1)
@@ -36,7 +36,7 @@ def trace(eye, ray, balls, mirror, bounces):
         0.15 + is_lit * np.maximum(dot(normal, SUN), 0)
     )
     if bounces:
-        onward = ray - normal * 2 * dot(ray, normal)
+        onward = reflect(ray, normal)
         seen = trace(point, onward, balls, mirror, bounces - 1)
         color = mix(color, seen, mirror)
     sky = mix(

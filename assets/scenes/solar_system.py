@@ -1,15 +1,22 @@
+import numpy as np
+
 import rasterlab as rl
 from rasterlab import shapes
 from rasterlab.scenes.base import Control, SolidScene, Viewpoint
 
-UP, GREY = (0, 1, 0), (0.3, 0.32, 0.38)
+UP = (0, 1, 0)
 BALL = shapes.sphere(1, 32, 16, colors="white")
-CIRCLE = shapes.torus(1, 0.004, 96, 4)
+TURN = np.linspace(0, 2 * np.pi, 97)
+CIRCLE = rl.Lines(
+    np.c_[np.cos(TURN), 0 * TURN, np.sin(TURN)],
+    colors="white",
+    width=1,
+)
 RING = shapes.torus(1.8, 0.4, 48, 8)
 PLANETS = [  # distance, size, colour, moons
-    (1.1, 0.11, (0.95, 0.4, 0.6), 0),
-    (1.8, 0.19, (0.3, 0.65, 1), 1),
-    (2.9, 0.28, (1, 0.55, 0.35), 3),
+    (1.1, 0.11, "#f06595", 0),
+    (1.8, 0.19, "#4ea3ff", 1),
+    (2.9, 0.28, "#ff9a62", 3),
 ]
 
 
@@ -32,14 +39,12 @@ class SolarSystem(SolidScene):
 
     def models(self):
         tilt = rl.rotate((0, 0, 1), self.values["tilt"])
-        models = [
-            part(BALL, rl.scale(0.55), (1, 0.8, 0.4), "unlit")
-        ]
+        models = [part(BALL, rl.scale(0.55), "#ffd166", "unlit")]
         for far, size, color, moons in PLANETS:
             # Kepler: the outer planets are slower.
             planet = self.orbit(far, 70 / far**1.5)
             planet = planet @ tilt @ rl.scale(size)
-            path = part(CIRCLE, rl.scale(far), GREY, "unlit")
+            path = part(CIRCLE, rl.scale(far), "#4a5160", "unlit")
             models += [path, part(BALL, planet, color)]
             for n in range(moons):
                 reach = self.values["reach"] + 0.4 * n
@@ -47,12 +52,12 @@ class SolarSystem(SolidScene):
                 models.append(part(BALL, moon @ rl.scale(0.2)))
         # The last planet has a ring too.
         flat = planet @ rl.scale((1, 0.04, 1))
-        return [*models, part(RING, flat, (0.9, 0.8, 0.6))]
+        return [*models, part(RING, flat, "#f0dcb0")]
 
     def render_options(self):
         sun = rl.PointLight((0, 0, 0), "#fff1dd", 6)
-        return {"lights": [sun], "ambient": 0.16}
+        return {"lights": [sun], "ambient": 0.22}
 
 
-def part(mesh, matrix, color=(1, 1, 1), shading="smooth"):
+def part(mesh, matrix, color="white", shading="smooth"):
     return rl.Model(mesh, matrix, colors=color, shading=shading)

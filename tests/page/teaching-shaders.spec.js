@@ -22,12 +22,12 @@ test("examples are fused, typing applies, and a fault leaves the last good shade
   await app.tab("Shader");
   const usual = await app.settled();
   const digests = new Set([usual.digest]);
-  for (const name of ["Toon", "Normals", "Checker", "Rim light", "Waves", "Marble"]) {
+  for (const name of ["Phong", "Toon", "Normals", "Checker", "Rim light", "Waves", "Marble"]) {
     await app.button(name).click();
     digests.add((await app.settled()).digest);
     await expect(status(app)).toHaveText("Running, fused.");
   }
-  expect(digests.size).toBe(7);
+  expect(digests.size).toBe(8);
 
   await code(app).fill(painting("1, 0, 0"));
   await middle(app).toEqual(RED);

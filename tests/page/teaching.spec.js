@@ -24,7 +24,7 @@ test("each stage view, and the view from outside, is another picture", async ({ 
   await app.control("See the camera from outside").check();
   digests.add((await app.settled()).digest);
   await expect(app.page.locator("#legend")).toContainText("cut by the near plane");
-  expect(digests.size).toBe(13);
+  expect(digests.size).toBe(stages.length + 1);
 });
 
 test("counts and times follow the switches, and each switch breaks the picture", async ({

@@ -4,7 +4,7 @@ import { notify } from "../notices.js";
 import { showTab } from "../tabs.js";
 import { CodePane } from "./code-pane.js";
 
-const { examples, inputs } = BUILD.teaching;
+const { examples, inputs, functions } = BUILD.teaching;
 
 /** @param {import("./index.js").Playground} playground
  * @param {(text: string) => boolean} divert Takes an edit that is no shader. */
@@ -42,6 +42,7 @@ export function setUpShaders(playground, divert) {
       byId("shader-inputs").append(term, element("dd", {}, meaning));
     }
   }
+  byId("shader-functions").textContent = functions.join(", ");
   byId("shader-on").onchange = () => pane.switch(byId("shader-on").checked);
   byId("shader-save").onclick = () => pane.download();
   playground.on("tab", ({ tab }) => {
