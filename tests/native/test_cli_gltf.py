@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -120,3 +121,45 @@ def test_a_single_sided_material_is_culled_by_default():
         return np.load("m.npy").sum()
 
     assert (covered(""), covered("--no-cull") > 100) == (0, True)
+
+
+def write_sky(name, east, west):
+    """One linear colour in the half towards +z, and another in the half towards -z."""
+    sky = np.float32([[west] * 32 + [east] * 32] * 32)
+    Path(name).write_bytes(cv2.imencode(".hdr", sky[..., ::-1])[1].tobytes())
+
+
+def test_an_environment_lights_the_model_and_shows_behind_it():
+    write_sky("sky.hdr", (0, 0.5, 0), (0, 0, 0.25))
+    shown = "--environment sky.hdr --lights none --background environment --tone-map none"
+    assert_allclose(middle_color(shown), (0, 188, 0), atol=20)  # 0.5 in sRGB
+    assert_allclose(pixels("out.png")[0, 0], (0, 0, 137, 255), atol=1)
+    middle_color(f"{shown} --exposure 2")
+    assert_allclose(pixels("out.png")[0, 0], (0, 0, 188, 255), atol=1)
+    middle_color(f"{shown} --environment-rotation 180")
+    assert_allclose(pixels("out.png")[0, 0], (0, 188, 0, 255), atol=1)
+    middle_color(f"{shown} --exposure 8 --tone-map neutral")
+    assert 200 < pixels("out.png")[0, 0, 2] < 255  # twice white, but not cut off
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["render m.glb -o m.glb.png", "turntable m.glb -o m.glb.png", "thumbnails m.glb -o ."],
+)
+def test_no_output_replaces_the_environment(capsys, command):
+    write_sky("m.glb.png", (1, 1, 1), (1, 1, 1))
+    assert run(f"{command} --environment m.glb.png {SMALL}") != 0
+    assert "is also an input" in capsys.readouterr().err
+    assert Path("m.glb.png").read_bytes().startswith(b"#?")
+
+
+def test_the_studio_stays_put_in_views_and_a_changed_sky_renews_them():
+    line = f"views m.glb -o set --count 4 --elevations -80 80 --lights default --no-cull {SMALL}"
+    assert run(line) == 0
+    default = pixels("set/images/0002.png")
+    assert run(f"{line} --environment studio") == 0
+    assert (pixels("set/images/0002.png") == default).all()
+    for channel, color in enumerate(np.eye(3)[:2]):
+        write_sky("sky.hdr", color, color)
+        assert run(f"{line} --environment sky.hdr") == 0
+        assert pixels("set/images/0000.png")[..., :3].sum(axis=(0, 1)).argmax() == channel

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from ..core.limits import MAX_IMAGE_SIDE
+from ..pipeline.tone_mapping import TONE_MAPS
 from .parsing import COLOR, FINITE, POSITIVE, checked, number, whole
 
 MODES: dict[str, dict[str, Any]] = {
@@ -15,6 +16,9 @@ MODES: dict[str, dict[str, Any]] = {
     "overlay": {"wireframe": "overlay"},
 }
 """Arguments for `render`, by the name of the mode."""
+
+STUDIO = "studio"
+"""The built-in environment."""
 
 AXES = {
     sign + axis: tuple(float(f"{sign}1") * (axis == other) for other in "xyz")
@@ -104,11 +108,13 @@ def declare_picture(parser: ArgumentParser, width: int | None, height: int | Non
         help="for smooth edges (default 4)",
     )
     add("--mode", "--shading", choices=MODES, help="(default smooth)")
-    add("--background", type=COLOR, metavar="COLOR", help="'#rrggbb', a name, or transparent")
+    add(
+        "--background",
+        type=lambda text: text if text == "environment" else COLOR(text),
+        metavar="COLOR",
+        help="'#rrggbb', a name, transparent, or environment",
+    )
     add("--line-color", type=COLOR, metavar="COLOR", help="of wireframe lines")
-    add("--lights", choices=("model", "default", "none"), help="(default: the model's, if any)")
-    add("--shadows", action=switch, help="cast shadows, also on a ground plane")
-    add("--ground", action=switch, help="a plane under the model (default: with --shadows)")
     add("--textures", action=switch, help="(default: on)")
     add("--filter", choices=("trilinear", "bilinear", "nearest"), help="for textures")
     add("--cull", action=switch, help="drop faces that look away (default: as each material says)")
@@ -122,6 +128,18 @@ def declare_picture(parser: ArgumentParser, width: int | None, height: int | Non
         metavar="N",
         help="for each model (default: its share of the cores)",
     )
+    _declare_light(parser)
+
+
+def _declare_light(parser: ArgumentParser) -> None:
+    add, switch = parser.add_argument_group("light").add_argument, BooleanOptionalAction
+    add("--lights", choices=("model", "default", "none"), help="(default: the model's, if any)")
+    add("--shadows", action=switch, help="cast shadows, also on a ground plane")
+    add("--ground", action=switch, help="a plane under the model (default: with --shadows)")
+    add("--environment", metavar="FILE.hdr", help=f"light from a panorama, or {STUDIO}")
+    add("--environment-rotation", type=FINITE, metavar="DEGREES", help="about the up axis")
+    add("--tone-map", choices=TONE_MAPS, help="(default: neutral for physical light, else none)")
+    add("--exposure", type=POSITIVE, metavar="FACTOR", help="2 is one stop brighter (default 1)")
 
 
 def _axis_name(text: str) -> str:

@@ -38,7 +38,9 @@ def receipt_for(
 
     given = {name: value for name, value in vars(options).items() if value is not None}
     settings = {name: value for name, value in given.items() if name not in _WITHOUT_EFFECT}
-    files = filter(os.path.isfile, [model, *companions, options.shader or ""])
+    files = filter(
+        os.path.isfile, [model, *companions, options.shader or "", options.environment or ""]
+    )
     statuses = {relative(path): os.stat(path) for path in files}
     stamps = {path: [status.st_size, status.st_mtime_ns] for path, status in statuses.items()}
     return Receipt(relative(model), json.loads(json.dumps(settings)), stamps, is_whole)

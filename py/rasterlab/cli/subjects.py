@@ -16,6 +16,7 @@ from ..scenes import SCENES, create
 from ..scenes.base import Scene, SolidScene
 from ..scenes.still import render_scene
 from .cameras import Tripod, check_view, model_tripod, scene_tripod
+from .environments import environment_of
 from .models import Playback, open_playback, reach_of
 from .options import AXES, MODES
 from .parsing import UsageError
@@ -24,6 +25,7 @@ from .scenes import apply_setting
 _PASSED_AS_GIVEN = (
     *("samples", "background", "line_color", "shadows", "ground"),
     *("textures", "filter", "cull", "point_size", "point_shape", "threads"),
+    *("tone_map", "exposure"),
 )
 _POSES_FRAMED = 24
 """The camera is fitted around this many moments of an animation."""
@@ -129,6 +131,8 @@ def render_arguments(options: Namespace) -> dict[str, Any]:
         arguments.setdefault("ground", options.shadows)
     if options.lights == "none":
         arguments["lights"] = []
+    if options.environment or options.environment_rotation:
+        arguments["environment"] = environment_of(options)
     if options.up:
         arguments["up"] = AXES[options.up]
     if options.shader:

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..api.environment import Environment
 from ..api.frame import Frame
 from ..formats import LoadWarning
 from ..formats.drafts import Drafts, sweep
@@ -165,15 +166,24 @@ def _open(model: str, options: Namespace) -> tuple[Subject, bool]:
         subject = open_model(model, options)
     for note in caught:
         warnings.warn(note.message, stacklevel=1)
-    level = Camera.orbit((0, 0, 0), 1, 0, 0, up=AXES[options.up or "y"]).view[:3, :3]
-    lights = [
-        DirectionalLight(direction @ level, "white", intensity, is_fill)
-        for direction, intensity, is_fill in _LIGHTS
-    ]
-    if not (subject.uses_own_lights and subject.pose.lights):
-        subject.arguments.setdefault("lights", lights)
+    _fix_lights(subject, options)
     is_whole = not any(isinstance(n.message, LoadWarning) and n.message.missing for n in caught)
     return subject, is_whole
+
+
+def _fix_lights(subject: Subject, options: Namespace) -> None:
+    """The default lights and the default studio follow the camera, so state others."""
+    arguments, pose = subject.arguments, subject.pose
+    is_physical = any(material.is_physical for model in pose for material in model.mesh.materials)
+    if is_physical or options.background == "environment":
+        arguments.setdefault("environment", Environment.studio())
+    has_own_lights = subject.uses_own_lights and pose.lights
+    if not (has_own_lights or "lights" in arguments or "environment" in arguments):
+        level = Camera.orbit((0, 0, 0), 1, 0, 0, up=AXES[options.up or "y"]).view[:3, :3]
+        arguments["lights"] = [
+            DirectionalLight(direction @ level, "white", intensity, is_fill)
+            for direction, intensity, is_fill in _LIGHTS
+        ]
 
 
 def _encoded_views(
