@@ -10,10 +10,10 @@ from ..core import arguments
 from ..core.arguments import Array
 from ..fuser import fused, parallel, put, take
 from ..pipeline.clip import Primitives
-from ..pipeline.depth import DepthRule
+from ..pipeline.depth import DepthRule, joined
 from ..pipeline.fragment import Constants, Fragment
+from ..pipeline.ink import by_width, coverage_of, ink_of, rank_of
 from ..pipeline.interpolation import Surface
-from ..pipeline.layers import Translucent, keep_line_cores
 from ..pipeline.lens import through_lens
 from ..pipeline.rasterize import LINE_BIAS, z_buffer
 from ..pipeline.render import depth_pass
@@ -40,13 +40,15 @@ def visibility_of(models: list[Model], render_pass: RenderPass) -> Visibility:
     scene, keys = depth_pass(render_pass, glass_cutoff=0.0)
     scene = [set_up(each.primitives, render_pass, np.float32) for each in scene]
     parts = [part for each in scene for part in each.primitives.by_alpha_mode.values()]
-    if lines := [part for part in parts if part.stroke.is_line]:
+    if groups := by_width(parts):
         whole, rule = render_pass.whole, DepthRule(render_pass.view.viewport.is_perspective)
         occluders = z_buffer(scene, whole, rule._replace(slope_bias=LINE_BIAS), render_pass, 0.0)
-        line_keys = np.zeros_like(keys)
-        for part in lines:
-            keep_line_cores(line_keys, Translucent(part, occluders, rule), whole)
-        keys = np.where(line_keys != 0, line_keys, keys)
+        cores = np.zeros_like(keys)
+        for lines in groups:  # a line has the pixels that it covers at least half of
+            inked = ink_of(lines, occluders, whole, rule)
+            is_core = coverage_of(inked) >= 0.49 * min(1, *(part.stroke.width for part in lines))
+            np.maximum(cores, is_core * joined(rank_of(inked), inked.astype(np.int32)), out=cores)
+        keys = np.where(cores != 0, cores, keys)
     return Visibility(models, render_pass, scene, keys)
 
 

@@ -88,7 +88,7 @@ def _paint(
             if tone is not None:
                 glowing = mix(tone, 1, _GLOW * closeness * closeness * closeness)
                 rgb = np.minimum(to_linear(glowing), 1)
-            dimming = to_linear(1 - darkness) / to_linear(np.float32(1))
+            dimming = to_linear(1 - darkness)
             colors.put(keep(pixel), (*(rgb * dimming), *(mix(a, 1, darkness) for a in behind[3:])))
 
 

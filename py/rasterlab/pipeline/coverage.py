@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..fuser import only, spread, take, take_row
-from ..vec import Vec, dot, vec
+from ..vec import dot, vec
 from .assembly import Corner
 from .fill import Covered, crossings, fill, from_the_top, nearness_plane
-from .lines import trace
+from .lines import in_line, trace
 from .projected import Projected, Stroke, primitives_in
 from .tiles import SUBPIXEL_BITS, SUBPIXELS, Tile, Warp
 
@@ -65,8 +65,5 @@ def _in_stroke(
         return (np.maximum(*abs(offset)) < radius).astype(np.float32), a.nearness
     if stroke.shape == "round":
         return (dot(offset, offset) < radius * radius + 0.25).astype(np.float32), a.nearness
-    run = vec(b.x - a.x, b.y - a.y).astype(np.float32) * (1 / (SUBPIXELS * zoom))
-    along = np.clip(dot(offset, run) / dot(run, run), 0, 1)
-    aside = Vec(offset - run * along)
-    share = np.clip(radius + 0.5 - np.sqrt(dot(aside, aside)), 0, 1) * np.minimum(stroke.width, 1)
-    return share.astype(np.float32), a.nearness + (b.nearness - a.nearness) * along
+    span = vec(b.x - a.x, b.y - a.y).astype(np.float32) * (1 / (SUBPIXELS * zoom))
+    return in_line(offset, span, (a.nearness, b.nearness), stroke.width)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import fused, scatter_max
+from ..fuser import fused, scatter_max, take
 from .coverage import covered_by
 from .fast_math import rank_of_float
 from .fill import Covered
@@ -19,6 +19,8 @@ from .tiles import Tile
 
 NO_LABEL = (1 << 31) - 1
 """What an empty sample has. It is more than any primitive's label."""
+_ROUNDING = 64
+"""Ranks. Depths that differ by less, about one part in 100,000, count as equal."""
 
 
 class DepthRule(NamedTuple):
@@ -51,6 +53,11 @@ def high_half(key: Any) -> Any:
 
 def label_of(key: Any) -> Any:
     return NO_LABEL - key.astype(np.int32)
+
+
+def is_in_sight(rank: Any, keys: Array, pixel: Any) -> Any:
+    """Whether a see-through fragment is in front of the z-buffer's surface, or level with it."""
+    return rank >= high_half(take(keys, pixel)) - _ROUNDING
 
 
 @fused

@@ -53,9 +53,9 @@ def power(base: Any, exponent: Any) -> Any:
 
 
 def to_linear(srgb: Any) -> Any:
-    """`core.color.srgb_to_linear`, to within 0.1 of a level in 255."""
-    cubic = ((-0.1167898 * srgb + 0.5265107) * srgb + 0.5603716) * srgb + 0.0284043
-    return np.where(srgb < 0.04045, srgb * (1 / 12.92), cubic * srgb + 0.0010463)
+    """`core.color.srgb_to_linear`, to within 0.06 of a level in 255. White stays exactly 1."""
+    cubic = ((-0.11113375 * srgb + 0.4071653) * srgb + 0.9709832) * srgb + 0.998939
+    return np.where(srgb < 0.04045, srgb * (1 / 12.92), cubic * (srgb - 1) + 1)
 
 
 def to_srgb(linear: Any) -> Any:

@@ -10,33 +10,27 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import each, fetch_add, fused, indices, only, put, scatter_add, scatter_max, take
+from ..fuser import each, fetch_add, fused, only, put, scatter_add, take
+from . import ink
 from .coverage import covered_by
-from .depth import NO_LABEL, DepthRule, high_half, joined
+from .depth import NO_LABEL, DepthRule, is_in_sight, joined, label_of
 from .projected import Projected
 from .tiles import Tile
 
 DECAL_BIAS = -1 / 64
 """Pixels. Glass is pulled forward by this, so that it shows on an opaque surface in its plane."""
-_ROUNDING = 64
-"""Ranks. Depths that differ by less, about one part in 100,000, count as equal."""
-INK_LEVELS = 255
 
 
 class Translucent(NamedTuple):
-    """Blended primitives, and the z-buffer that hides them."""
+    """Blended triangles or points, and the z-buffer that hides them."""
 
     projected: Projected
     occluders: Array
     rule: DepthRule
 
 
-class Ink(NamedTuple):
-    """A wireframe's edges, of which each pixel keeps the one that covers most of it."""
-
-    keys: Array
-    """Coverage and rank, as by `depth.joined`."""
-    label: int
+LayerSource = Translucent | Array
+"""Of see-through fragments: triangles or points, or the `ink` of lines."""
 
 
 class Layers(NamedTuple):
@@ -61,7 +55,7 @@ class _Layer(NamedTuple):
     coverage: Any
 
 
-def layers_of(sources: list[Translucent | Ink], tile: Tile, most: float) -> Layers | None:
+def layers_of(sources: list[LayerSource], tile: Tile, most: float) -> Layers | None:
     """None if there are more fragments than `most`."""
     counts, ends = np.zeros(tile.size, np.int32), np.empty(tile.size, np.int32)
     for source in sources:
@@ -70,60 +64,35 @@ def layers_of(sources: list[Translucent | Ink], tile: Tile, most: float) -> Laye
     _find_starts(ends, total, counts)
     if (count := int(total.view(np.uint32)[0])) > most:
         return None
-    has_lines = any(isinstance(s, Ink) or s.projected.stroke.is_line for s in sources)
+    has_lines = not all(isinstance(source, Translucent) for source in sources)
     places, labels = np.empty(count, np.int64), np.empty(count, np.int32)
     coverages = np.empty(count, np.float32) if has_lines else None
     for source in sources:
         _list(places, labels, coverages, ends, source, tile)
     # They are nearly in order already, which a stable sort is quick to find.
-    return Layers(places, labels, coverages, places.argsort(kind="stable"), counts, ends)
+    is_single = has_lines and len(sources) == 1
+    order = np.arange(count) if is_single else places.argsort(kind="stable")
+    return Layers(places, labels, coverages, order, counts, ends)
 
 
-def ink_of(edges: Projected, occluders: Array, tile: Tile, rule: DepthRule) -> Ink:
-    """A fine mesh has many edges in one pixel. They are all one colour, so one will do."""
-    keys = np.zeros(tile.size, np.int64)
-    _keep_most_ink(keys, Translucent(edges, occluders, rule), tile)
-    return Ink(keys, edges.first_label)
-
-
-def in_sight(source: Translucent | Ink, tile: Tile) -> Iterator[_Layer]:
+def _in_sight(source: LayerSource, tile: Tile) -> Iterator[_Layer]:
     """Loop over the fragments that no opaque surface hides."""
-    if isinstance(source, Ink):
-        for pixel in each(source.keys):
-            key = take(source.keys, pixel)
-            level = high_half(key)
-            for keep in only(level > 0):
-                coverage = keep(level).astype(np.float32) * (1 / INK_LEVELS)
-                yield _Layer(
-                    keep(indices(pixel)), source.label, keep(key).astype(np.int32), coverage
-                )
+    if not isinstance(source, Translucent):
+        for pixel in each(source):
+            for keep in only(label_of(take(source, pixel)) != NO_LABEL):
+                key = keep(take(source, pixel))
+                yield _Layer(keep(pixel), label_of(key), ink.rank_of(key), ink.coverage_of(key))
         return
-    projected, occluders, rule = source
-    for found in covered_by(projected, tile, DECAL_BIAS):
-        rank = rule.rank_of(found)
-        for keep in only(rank >= high_half(take(occluders, found.pixel)) - _ROUNDING):
-            yield keep(_Layer(found.pixel, found.label, rank, found.coverage))
+    # Fragments of equal depth are blended in the order that they come, so none go side by side.
+    for found in covered_by(source.projected._replace(is_fine=False), tile, DECAL_BIAS):
+        rank = source.rule.rank_of(found)
+        for keep in only(is_in_sight(rank, source.occluders, found.pixel)):
+            yield keep(_Layer(found.pixel, found.label, rank, 1.0))
 
 
 @fused
-def keep_line_cores(keys: Array, source: Translucent, tile: Tile) -> None:
-    """The z-buffer of the lines in sight, in the pixels that they cover at least half of."""
-    for found in in_sight(source, tile):
-        is_core = found.coverage >= 0.499 * np.minimum(source.projected.stroke.width, 1)
-        key = joined(found.rank, NO_LABEL - found.label)
-        scatter_max(keys, found.pixel, np.where(is_core, key, 0))
-
-
-@fused
-def _keep_most_ink(keys: Array, source: Translucent, tile: Tile) -> None:
-    for found in in_sight(source, tile):
-        level = (found.coverage * INK_LEVELS + 0.5).astype(np.int32)
-        scatter_max(keys, found.pixel, joined(level, found.rank))
-
-
-@fused
-def _count(counts: Array, source: Translucent | Ink, tile: Tile) -> None:
-    for found in in_sight(source, tile):
+def _count(counts: Array, source: LayerSource, tile: Tile) -> None:
+    for found in _in_sight(source, tile):
         scatter_add(counts, found.pixel, 1)
 
 
@@ -139,10 +108,10 @@ def _list(
     labels: Array,
     coverages: Array | None,
     next_rows: Array,
-    source: Translucent | Ink,
+    source: LayerSource,
     tile: Tile,
 ) -> None:
-    for found in in_sight(source, tile):
+    for found in _in_sight(source, tile):
         row = fetch_add(next_rows, found.pixel, 1)
         put(places, row, joined(found.pixel, NO_LABEL - found.rank))
         put(labels, row, found.label)

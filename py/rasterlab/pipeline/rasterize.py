@@ -1,8 +1,8 @@
 """The rasterize stage: which primitives each sample of a tile sees.
 
 Depth is settled before any shading, so an opaque pixel is shaded once however many triangles cover
-it. `fill` and `lines` find the fragments, `depth` keeps the nearest opaque one, and `layers` lists
-the see-through ones in front of that.
+it. `coverage` finds the fragments, `depth` keeps the nearest opaque one, and `layers` lists the
+see-through ones in front of that.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,8 +16,9 @@ from .coverage import covered_by
 from .depth import DepthRule, keep_nearest
 from .fill import Covered
 from .fragment import Constants, Fragment
+from .ink import by_width, ink_of
 from .interpolation import Surface
-from .layers import Ink, Layers, Translucent, ink_of, layers_of
+from .layers import Layers, LayerSource, Translucent, layers_of
 from .lens import through_lens
 from .projected import Projected
 from .render_pass import RenderPass
@@ -77,20 +78,15 @@ def _sources(
     keys: Array,
     tile: Tile,
     render_pass: RenderPass,
-) -> list[Translucent | Ink]:
+) -> list[LayerSource]:
     rule = DepthRule(render_pass.view.viewport.is_perspective)
-    occluders = keys
-    if any(part.stroke.is_line for part in blended):
-        occluders = z_buffer(scene, tile, rule._replace(slope_bias=LINE_BIAS), render_pass)
-    # Fragments of equal depth are blended in the order that they come, so none may go side by side.
-    return [
-        ink_of(part, occluders, tile, rule)
-        if part.stroke.shape == "edge"
-        else Translucent(
-            part._replace(is_fine=False), occluders if part.stroke.is_line else keys, rule
-        )
-        for part in blended
+    sources: list[LayerSource] = [
+        Translucent(p, keys, rule) for p in blended if not p.stroke.is_line
     ]
+    if groups := by_width(blended):
+        occluders = z_buffer(scene, tile, rule._replace(slope_bias=LINE_BIAS), render_pass)
+        sources += [ink_of(lines, occluders, tile, rule) for lines in groups]
+    return sources
 
 
 def z_buffer(

@@ -12,9 +12,9 @@ from ...core.color import over, srgb_to_linear
 from ...effects.wireframe import edges_of
 from ...fuser import each, fused, only, take
 from ...pipeline.clip import Primitives, clip
-from ...pipeline.depth import DepthRule, high_half, keep_nearest
+from ...pipeline.depth import DepthRule, keep_nearest
 from ...pipeline.fragment import Fragment
-from ...pipeline.layers import INK_LEVELS, ink_of
+from ...pipeline.ink import coverage_of, ink_of
 from ...pipeline.projected import Projected
 from ...pipeline.rasterize import LINE_BIAS, z_buffer
 from ...pipeline.resolve import resolve
@@ -81,10 +81,7 @@ class Canvas:
     def ink(self, edges: Iterable[Projected], occluders: Array | None = None) -> Array:
         """How much of each pixel some edges cover."""
         hiding = np.zeros(self.tile.size, np.int64) if occluders is None else occluders
-        most = np.zeros(self.tile.size, np.int64)
-        for part in edges:
-            np.maximum(most, ink_of(part, hiding, self.tile, self.rule).keys, out=most)
-        return np.asarray(high_half(most) * np.float32(1 / INK_LEVELS), np.float32)
+        return np.asarray(coverage_of(ink_of(edges, hiding, self.tile, self.rule)))
 
     # Painting
 
