@@ -19,7 +19,7 @@ export async function measureInChromium(call, { folder, pattern }, onRow) {
   await run(PYTHON, ["-m", "zipfile", "-c", path.join(folder, "rasterlab.whl"), "py/rasterlab"]);
   fs.writeFileSync(path.join(folder, "index.html"), "<!doctype html><title>Benchmark</title>");
   const named = (/** @type {RegExp} */ form) => fs.readdirSync(folder).filter((n) => form.test(n));
-  const job = { archives: named(/\.whl$/), files: named(/\.(py|glsl|pickle)$/), call, pattern };
+  const job = { archives: named(/\.whl$|extensions\.zip$/), files: named(/\.(py|glsl|pickle)$/), call, pattern };
 
   const server = await serve(folder);
   const browser = await launchChromium(SWIFTSHADER);

@@ -52,7 +52,8 @@ export async function build(site = path.join(ROOT, "dist")) {
   /** @type {(folder: string) => string} */
   const publish = (folder) => {
     const copy = path.join(built, path.basename(folder));
-    fs.cpSync(folder, copy, { recursive: true });
+    // The site serves the standard library as python_stdlib.zip.gzip alone.
+    fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("stdlib.zip") });
     return copy;
   };
 

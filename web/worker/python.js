@@ -3,11 +3,14 @@
 /** @typedef {(fraction: number, label: string) => void} OnProgress */
 
 const DOWNLOADS_SHARE = 0.6;
+/** Not ".gz", which some hosts would have the browser inflate, and others not. */
+const GZIP = ".gzip";
 /** @param {string} path */
 const address = (path) => new URL(path, location.href).href;
 
 /**
  * Watch each download, Pyodide's own too: it would wait for ever on one that fails.
+ * One that is compressed as a whole is inflated on its way.
  * @param {(bytes: number) => void} onBytes
  * @param {(error: Error) => void} onFailure
  * @returns {() => void} Ends the watch.
@@ -19,10 +22,13 @@ function watchDownloads(onBytes, onFailure) {
     const download = plainFetch(url, options);
     const counter = new WritableStream({ write: (chunk) => onBytes(chunk.length) });
     download.then((response) => checked(response).clone().body?.pipeTo(counter)).catch(fail);
-    return download;
+    return String(url).endsWith(GZIP) ? download.then(inflated) : download;
   };
   return () => void (self.fetch = plainFetch);
 }
+
+/** @param {Response} response */
+const inflated = ({ body }) => new Response(body?.pipeThrough(new DecompressionStream("gzip")));
 
 /** @param {Response} response */
 function checked(response) {
@@ -72,17 +78,23 @@ export async function installExercises(pyodide) {
 
 /** @param {OnProgress} onProgress */
 async function start(onProgress) {
-  const names = Object.keys(BUILD.wheels);
-  const [pyodide, ...wheels] = await Promise.all([
-    import(address(`${BUILD.pyodide}pyodide.mjs`)).then(({ loadPyodide }) =>
-      loadPyodide({ indexURL: address(BUILD.pyodide) }),
+  const indexURL = address(BUILD.pyodide);
+  const { micropip, charset_normalizer, ...wheels } = BUILD.wheels;
+  const plain = [micropip, charset_normalizer, `${BUILD.pyodide}numpy-extensions.zip`];
+  const [pyodide, toUnpack, toInstall] = await Promise.all([
+    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) =>
+      loadPyodide({ indexURL, stdLibURL: `${indexURL}python_stdlib.zip${GZIP}` }),
     ),
-    ...names.map((name) => downloadArchive(BUILD.wheels[name])),
+    Promise.all(plain.map(downloadArchive)),
+    Promise.all(Object.values(wheels).map(downloadArchive)),
   ]);
   onProgress(0.75, "Installing numpy");
-  const [micropip] = wheels.splice(names.indexOf("micropip"), 1);
-  pyodide.unpackArchive(micropip.bytes, "wheel", { extractDir: sitePackages(pyodide) });
-  await installWheels(pyodide, wheels);
+  // Imports make many objects and no garbage, so looking for it would only cost time.
+  pyodide.runPython("import gc; gc.disable()");
+  const extractDir = sitePackages(pyodide);
+  for (const { bytes } of toUnpack) pyodide.unpackArchive(bytes, "zip", { extractDir });
+  await installWheels(pyodide, toInstall);
+  pyodide.runPython("import rasterlab.playground.browser; gc.freeze(); gc.enable()");
   onProgress(0.9, "Drawing the first frame");
   return pyodide;
 }
