@@ -31,7 +31,9 @@ def is_blank_without_a_word(session):
 @pytest.fixture(scope="module", params=SCENES)
 def session(request):
     session = Session()
-    session.restore({"scene": request.param, "settings": {"playing": False, "antialias": "Off"}})
+    # At this size, plain numpy is quicker than compiling a kernel for every setting.
+    settings = {"playing": False, "antialias": "Off", "fused": False}
+    session.restore({"scene": request.param, "settings": settings})
     session.stage.scene.run_for(0)
     session.tick(0, SCREEN)
     return session

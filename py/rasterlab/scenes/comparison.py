@@ -1,23 +1,20 @@
 """One picture drawn in two ways, on either side of a vertical line."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..api.frame import Frame
 
 DIVIDER = (255, 138, 107, 255)
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(NamedTuple):
     title: str
     options: dict[str, Any]
     """Arguments for `render`, which replace all others of their names."""
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     left: Side
     right: Side
     split: float

@@ -72,7 +72,7 @@ def _suit() -> list[tuple[Mesh, str, str, float]]:
     rigid = {
         "head": [
             _rounded((0, 1.55, 0), (0.28, 0.265, 0.28), shell),
-            _rounded((0, 1.55, 0.085), (0.228, 0.185, 0.225), visor),
+            _rounded((0, 1.55, 0.13), (0.205, 0.17, 0.19), visor),
             *(_rounded((0.27 * s, 1.54, 0), (0.04, 0.08, 0.08), orange) for s in SIDES.values()),
         ],
         "chest": [

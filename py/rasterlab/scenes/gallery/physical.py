@@ -32,7 +32,7 @@ def jewelled_egg() -> list[Mesh]:
     """Metal, roughness and normal maps under a clear coat: enamel, a gold trellis and pearls."""
     gold = Material(GOLD, metallic=1, roughness=0.2)
     pearl = Material("#fff6ee", metallic=0.25, roughness=0.25)
-    onyx = Material("#15151a", roughness=0.12)
+    onyx = Material("#0d0d12", roughness=0.3, specular_weight=0.3)
 
     def shell(v: Array) -> tuple[Array, Array]:
         height = -np.cos(np.pi * v)
@@ -101,7 +101,7 @@ def material_grid() -> SceneGraph:
             f"roughness {roughness:g}, metallic {metallic:g}",
             board,
             translation=((GRID_SIDE - 1) * (roughness - 0.5), (GRID_SIDE - 1) * metallic, 0),
-            mesh=ball.with_materials(Material("#f0a868", metallic=metallic, roughness=roughness)),
+            mesh=ball.with_materials(Material("#4f8fe0", metallic=metallic, roughness=roughness)),
         )
         for metallic in np.linspace(0, 1, GRID_SIDE).tolist()
         for roughness in np.linspace(0, 1, GRID_SIDE).tolist()
