@@ -10,7 +10,7 @@ from .astronaut import astronaut
 SAMPLES: dict[str, Callable[[], list[Mesh] | SceneGraph]] = {
     "Porcelain teapot": classics.teapot,
     "Jewelled egg": physical.jewelled_egg,
-    "Roughness and metal": physical.material_grid,
+    "Material grid": physical.material_grid,
     "Astronaut": astronaut,
     "Torus knot": classics.knot,
     "Ringed planet": classics.planet,

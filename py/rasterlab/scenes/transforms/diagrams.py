@@ -89,7 +89,7 @@ def _seen_from_outside(chain: MatrixChain, from_world: Array, placing: Array) ->
     diagram = Diagram(placing, world_to_shown=placing @ from_world)
     _add_grid(diagram, 6, 6, from_world)
     diagram.add(HOUSE, from_world @ chain.model)
-    diagram.add_axes(2)
+    diagram.add_axes(2.7)
     corners = unprojected(NDC_CUBE.vertices, chain.projection @ chain.view)
     if corners is None:
         diagram.note = "No frustum can be drawn: P V flattens space, or w is not above 0 in it."
