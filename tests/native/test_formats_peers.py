@@ -1,6 +1,7 @@
 """Our readers and writers against Pillow, trimesh and the Draco and meshopt encoders."""
 
 import io
+import json
 import subprocess
 import sys
 import tracemalloc
@@ -155,6 +156,18 @@ def test_compressed_geometry(make, package, extra, monkeypatch):
     monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(LoadError, match=rf"pip install 'rasterlab\[{extra}\]'"):
         load(io.BytesIO(gltf.glb()))
+
+
+def test_optional_meshopt_is_decoded_only_where_its_fallback_is_missing(tmp_path, monkeypatch):
+    gltf = meshopt_square()
+    del gltf.json["extensionsRequired"]
+    document = json.loads(gltf.text())
+    document["buffers"].append({"uri": "fallback.bin"})
+    (tmp_path / "a.gltf").write_text(json.dumps(document))
+    assert_array_equal(load(tmp_path / "a.gltf").vertices, SQUARE)
+    (tmp_path / "fallback.bin").write_bytes(gltf.binary)
+    monkeypatch.setitem(sys.modules, "meshopt", None)
+    assert_array_equal(load(tmp_path / "a.gltf").vertices, SQUARE)
 
 
 def test_draco_counts_as_decoded_and_not_as_stated(monkeypatch):

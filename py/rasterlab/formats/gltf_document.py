@@ -174,13 +174,17 @@ class Document:
 
     def _view(self, index: int) -> memoryview:
         view = self.item("bufferViews", index)
-        # Where meshopt is not required, the view itself holds the same data unpacked.
-        packings = (extension(view, name) for name in MESHOPT if self._requires(name))
-        if not (packed := next(filter(None, packings), None)):
+        name = next((name for name in MESHOPT if extension(view, name)), None)
+        if name is None or (not self._requires(name) and self._is_at_hand(view["buffer"])):
             return self._slice(view)
         if index not in self._unpacked_views:
-            self._unpacked_views[index] = self._unpacked(packed)
+            self._unpacked_views[index] = self._unpacked(view["extensions"][name])
         return self._unpacked_views[index]
+
+    def _is_at_hand(self, index: int) -> bool:
+        """Whether a buffer came with the file. One that only repeats packed data often doesn't."""
+        uri = self.item("buffers", index).get("uri")
+        return index == 0 if uri is None else uri.startswith("data:") or bool(self._file_of(uri))
 
     def _unpacked(self, packed: Json) -> memoryview:
         data, count, stride = bytes(self._slice(packed)), packed["count"], packed["byteStride"]
