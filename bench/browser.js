@@ -1,12 +1,22 @@
 // Runs the Python benchmarks in Chromium, each in a worker of its own.
 import fs from "node:fs";
 import path from "node:path";
+import esbuild from "esbuild";
 import { launchChromium } from "../scripts/browser.js";
 import { PYTHON, run } from "../scripts/project.js";
 import { runtime } from "../scripts/runtime.js";
 import { serve } from "../scripts/serve.js";
 
-const SWIFTSHADER = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+export const SWIFTSHADER = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+
+/** Write three-peer.js, with three.js inside it, into a folder. @param {string} folder */
+export const bundleThree = (folder) =>
+  esbuild.build({
+    entryPoints: [path.join(import.meta.dirname, "three-peer.js")],
+    outdir: folder,
+    bundle: true,
+    format: "esm",
+  });
 
 /**
  * @param {string} call Python that gives rows, such as `modes.rows()`.

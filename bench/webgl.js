@@ -49,15 +49,20 @@ function upload(gl, program) {
   return linked;
 }
 
+/** @param {WebGLRenderingContext | WebGL2RenderingContext} gl */
+export function checkIsSwiftShader(gl) {
+  const about = gl.getExtension("WEBGL_debug_renderer_info");
+  const renderer = about && gl.getParameter(about.UNMASKED_RENDERER_WEBGL);
+  if (!/SwiftShader/.test(renderer)) throw new Error(`wanted SwiftShader, got ${renderer}`);
+}
+
 /** @param {Program} program */
 export function makePeer(program) {
   const canvas = new OffscreenCanvas(1, 1);
   const gl = /** @type {WebGL2RenderingContext} */ (
     canvas.getContext("webgl2", { antialias: false })
   );
-  const about = gl.getExtension("WEBGL_debug_renderer_info");
-  const renderer = about && gl.getParameter(about.UNMASKED_RENDERER_WEBGL);
-  if (!/SwiftShader/.test(renderer)) throw new Error(`wanted SwiftShader, got ${renderer}`);
+  checkIsSwiftShader(gl);
   const linked = upload(gl, program);
   gl.enable(gl.DEPTH_TEST);
   if (program.cull) gl.enable(gl.CULL_FACE);
