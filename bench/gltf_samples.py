@@ -10,6 +10,7 @@ import trimesh
 from cases import bumpy_torus
 from PIL import Image
 
+import rasterlab as rl
 from rasterlab import shapes
 from rasterlab.pipeline.prefilter import directions_of
 
@@ -31,7 +32,9 @@ def write_sky(path: Path) -> None:
 
 def write_five_maps(path: Path, side: int = 2048, edit: Callable[[Any], Any] | None = None) -> None:
     """As much work as Khronos's DamagedHelmet: 15,000 triangles and five textures of 2048²."""
-    mesh = bumpy_torus(15_000)()
+    torus = bumpy_torus(15_000)()
+    # Texels are about square, as on most models. Where they are not, three.js skews normal maps.
+    mesh = rl.Mesh(torus.vertices, torus.faces, normals=torus.normals, uvs=torus.uvs * (1, 0.45))
     v, u = np.mgrid[:side, :side].astype(np.float32) * np.float32(2 * np.pi / side)
     bands, spots = np.sin(6 * u + 2 * np.sin(3 * v)), np.sin(24 * u) * np.sin(10 * v)
 

@@ -35,7 +35,11 @@ export async function makeThree({ model, environment, size, toneMap, showsEnviro
 
   const gltf = await new GLTFLoader().loadAsync(model);
   const scene = new THREE.Scene().add(gltf.scene);
-  scene.traverse((part) => (part.frustumCulled = false)); // a skin can leave its bounds at rest
+  scene.traverse((part) => {
+    part.frustumCulled = false; // a skin can leave its bounds at rest
+    // glTF's unlit colours are to show as authored, but three.js tone-maps them by default.
+    if (part instanceof THREE.Mesh) part.material.toneMapped = !part.material.isMeshBasicMaterial;
+  });
   if (environment) {
     scene.environment = await new HDRLoader().loadAsync(environment);
     scene.environment.mapping = THREE.EquirectangularReflectionMapping;

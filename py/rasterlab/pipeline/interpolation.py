@@ -190,9 +190,12 @@ class SurfacePoint:
         return self._in_world(self._own_normal)
 
     @cached_property
+    def _normal_corners(self) -> tuple[Vec, Vec, Vec]:
+        return self._steps(take_row(self.surface.corner_normals, self._primitive))
+
+    @cached_property
     def _own_normal(self) -> Vec:
-        assert self.surface.corner_normals is not None
-        return self.interpolated(self.surface.corner_normals)
+        return self._between(*self._normal_corners)
 
     def _in_world(self, normal: Vec) -> Vec:
         if self.surface.orientations is not None:
@@ -221,17 +224,33 @@ class SurfacePoint:
 
     @cached_property
     def _uv_slopes(self) -> list[Vec]:
-        """How each set's u and v change over one pixel across, then down (the quotient rule)."""
+        return [self._slopes(*steps) for _, *steps in self._uv_corners]
+
+    # Rates of change
+
+    @cached_property
+    def _weight_slopes(self) -> list[Vec]:
+        """How the second and third weights change over one pixel, by the quotient rule."""
         planes, weights, scale = self._planes, self.barycentric, self._undivided[2]
         rates = []
         for axis, side in enumerate(self.resolution):
             second, third, total = planes[axis::3]
             per_pixel = scale * (2 / side * (self.tile.warp.zoom if self.tile.warp else 1))
             rates.append(vec(second - weights.y * total, third - weights.z * total) * per_pixel)
-        return [
-            Vec(part for rate in rates for part in to_second * rate.x + to_third * rate.y)
-            for _, to_second, to_third in self._uv_corners
-        ]
+        return rates
+
+    def _slopes(self, to_second: Vec, to_third: Vec) -> Vec:
+        """How an interpolated value changes over one pixel across, then down."""
+        changes = (to_second * rate.x + to_third * rate.y for rate in self._weight_slopes)
+        return Vec(part for change in changes for part in change)
+
+    @cached_property
+    def _normal_variance(self) -> Any:
+        """The square of how far the smooth normal turns over one pixel across, plus down."""
+        if self.surface.corner_normals is None or self.surface.face_normals is None:
+            return 0
+        slopes = self._slopes(*self._normal_corners[1:])
+        return dot(slopes, slopes)
 
 
 def within_unit(x: Any) -> Any:

@@ -15,6 +15,9 @@ from .interpolation import SurfacePoint
 from .paint import COLUMNS
 from .texture import mip_level, sample
 
+_PIXEL_VARIANCE = 1 / 12
+"""Of a place that is anywhere within one pixel, along one axis."""
+
 
 class PaintedPoint(SurfacePoint):
     """Colours are linear here. Each attribute is worked out when first read."""
@@ -145,6 +148,15 @@ class PaintedPoint(SurfacePoint):
             return None
         return Gloss(self.normal, self.view, self.material("specular"), self.material("shininess"))
 
+    def _facets(self, normal: Vec, roughness: Any) -> Microfacets:
+        """A pixel sees a range of normals on a curved surface, which acts as more roughness.
+
+        Without that, sharp reflections would sparkle (Kaplanyan and others, 2016).
+        """
+        alpha = roughness * roughness
+        widened = alpha * alpha + np.minimum(self._normal_variance * _PIXEL_VARIANCE, 0.1)
+        return Microfacets(normal, self.view, np.sqrt(np.sqrt(np.minimum(widened, 1))))
+
     def physical(self, color: Vec) -> Physical:
         """The physically based material, with this base colour."""
         paint, ior = self.surface.paint, self.material("ior")
@@ -155,10 +167,10 @@ class PaintedPoint(SurfacePoint):
             clearcoat = self._times_map("clearcoat")
             coat_roughness = self._times_map("clearcoat_roughness", channel=1)
             coat_normal = self.mapped_normal("clearcoat_normal", 1)
-            coat_facets = Microfacets(coat_normal, self.view, coat_roughness)
+            coat_facets = self._facets(coat_normal, coat_roughness)
         roughness = self._times_map("roughness", "metallic_roughness", channel=1)
         return Physical(
-            Microfacets(self.normal, self.view, roughness),
+            self._facets(self.normal, roughness),
             color,
             self._times_map("metallic", "metallic_roughness", channel=2),
             Vec(np.minimum(tint * (plain_f0 * plain_f0), 1)),
