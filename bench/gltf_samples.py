@@ -110,9 +110,11 @@ def _coat_maps(tree: Any) -> None:
 
 
 def _with_lights(tree: Any) -> None:
+    # The spot's edge is narrow, since three.js fades it by another curve than glTF's.
+    cone = {"innerConeAngle": 0.4, "outerConeAngle": 0.5}
     lights = [
         {"type": "point", "color": [1, 0.3, 0.2], "intensity": 12},
-        {"type": "spot", "color": [0.2, 0.4, 1], "intensity": 40, "spot": {"outerConeAngle": 0.5}},
+        {"type": "spot", "color": [0.2, 0.4, 1], "intensity": 40, "spot": cone},
         {"type": "directional", "intensity": 0.5},
     ]
     tree["extensions"] = {"KHR_lights_punctual": {"lights": lights}}
@@ -130,5 +132,9 @@ def _write(path: Path, mesh: Any, material: Any, edit: Callable[[Any], Any] | No
         tree.update({"extensionsUsed": used} if used else {})
 
     visual = trimesh.visual.TextureVisuals(mesh.uvs, material)
-    shape = trimesh.Trimesh(mesh.vertices, mesh.faces, None, mesh.normals, visual=visual, process=False)
-    path.write_bytes(trimesh.exchange.gltf.export_glb(shape, include_normals=True, tree_postprocessor=finish))
+    shape = trimesh.Trimesh(
+        mesh.vertices, mesh.faces, None, mesh.normals, visual=visual, process=False
+    )
+    path.write_bytes(
+        trimesh.exchange.gltf.export_glb(shape, include_normals=True, tree_postprocessor=finish)
+    )

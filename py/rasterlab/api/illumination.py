@@ -108,7 +108,7 @@ def lighting_of(
 def sky_of(given: Illumination, picture: RenderPass) -> Backdrop:
     """The environment, or else the studio, as a background."""
     environment, placing = _placed(given, picture.view.camera)
-    tone_map = ToneMap(given.tone_map or "neutral", given.exposure)
+    tone_map = ToneMap(given.tone_map or "neutral", np.float32(given.exposure))
     return environment_backdrop(environment.image, placing, tone_map, picture.view)
 
 
@@ -124,7 +124,9 @@ def _surroundings(given: Illumination, camera: Camera, is_physical: bool) -> Sur
     return Surroundings(
         Vec(given.ambient or (usual_ambient,) * 3),
         environment_map,
-        None if curve == "none" and given.exposure == 1 else ToneMap(curve, given.exposure),
+        None
+        if curve == "none" and given.exposure == 1
+        else ToneMap(curve, np.float32(given.exposure)),
         albedo_table() if is_physical else None,
     )
 

@@ -16,6 +16,7 @@ from .gltf_extensions import check_material_extensions
 
 _WRAPS: dict[Any, Wrap] = {33071: "clamp", 33648: "mirror"}
 _NEAREST, _LINEAR = 9728, 9729
+_NEAREST_IN_MIPMAPS = 9984, 9986
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 
 
@@ -172,5 +173,6 @@ def _texture(document: Document, info: Json) -> Texture | None:
         rotation=math.degrees(angle),
         uv_set=transform.get("texCoord", info.get("texCoord", 0)),
         is_pixelated=sampler.get("magFilter") == _NEAREST,
+        is_pixelated_afar=sampler.get("minFilter") in _NEAREST_IN_MIPMAPS,
         has_mipmaps=sampler.get("minFilter") not in (_NEAREST, _LINEAR),
     )

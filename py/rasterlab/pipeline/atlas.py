@@ -61,10 +61,11 @@ class Settings(NamedTuple):
     uv_set: Any
     is_pixelated: Any
     uv_matrix: tuple[Any, ...]
+    is_pixelated_afar: Any
 
     @classmethod
     def of_row(cls, row: tuple[Any, ...]) -> "Settings":
-        return cls._make((*row[:8], row[8:14]))
+        return cls._make((*row[:8], row[8:14], row[14]))
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def sampler_of(textures: Sequence[Texture], encoding: Encoding, filter: Filter) 
             t.uv_set,
             t.is_pixelated,
             *t.uv_matrix,
-            0,
+            t.is_pixelated_afar,
             0,
         )
         for t in textures
@@ -117,7 +118,7 @@ def sampler_of(textures: Sequence[Texture], encoding: Encoding, filter: Filter) 
         tuple(sorted({wrap for texture in textures for wrap in texture.wrap})),
         tuple(number in uv_sets for number in range(max(uv_sets) + 1)),
         any(texture.uv_matrix != (1, 0, 0, 0, 1, 0) for texture in textures),
-        any(texture.is_pixelated for texture in textures),
+        any(texture.is_pixelated or texture.is_pixelated_afar for texture in textures),
     )
 
 

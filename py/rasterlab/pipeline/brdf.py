@@ -14,9 +14,6 @@ import numpy as np
 from ..vec import Vec, dot, mix
 from .lighting import Incoming
 
-_SMOOTHEST = 0.045
-"""A light has no size, so on a perfect mirror its highlight would have none either."""
-
 
 class Microfacets(NamedTuple):
     """A layer of tiny mirrors, as it is seen."""
@@ -34,6 +31,8 @@ class Physical(NamedTuple):
     """A material at N points, with its maps applied. None stands for what no material has."""
 
     facets: Microfacets
+    first_bounce: Vec
+    """Of an even light, one bounce off the mirrors sends the eye f0 * this.x + this.y."""
     color: Vec
     metallic: Any
     f0: Vec
@@ -77,13 +76,21 @@ def visibility(alpha_squared: Any, n_dot_l: Any, n_dot_v: Any) -> Any:
     return 0.5 / (from_view + from_light)
 
 
+def later_bounces(material: Physical, f0: Vec) -> Vec:
+    """The gain from light that goes from mirror to mirror before it leaves (Fdez-Agüera, 2019).
+
+    The specification's formulas leave this out, and so lose most of the light on rough metal.
+    """
+    mean_fresnel = f0 * (20 / 21) + 1 / 21
+    return Vec(1 / (1 - mean_fresnel * (1 - sum(material.first_bounce))))
+
+
 def microfacet_terms(facets: Microfacets, to_light: Vec) -> tuple[Any, Any, Any, Any]:
     """D, V, n.l, and the cosine v.h at which the light meets the mirrors."""
     halfway = to_light + facets.view
     halfway = halfway * (1 / np.sqrt(dot(halfway, halfway) + 1e-12))
     n_dot_l = np.maximum(dot(facets.normal, to_light), 0)
-    roughness = np.maximum(facets.roughness, _SMOOTHEST)
-    alpha = roughness * roughness
+    alpha = facets.roughness * facets.roughness
     d = distribution(alpha * alpha, np.clip(dot(facets.normal, halfway), 0, 1))
     v = visibility(alpha * alpha, n_dot_l, facets.n_dot_v)
     return d, v, n_dot_l, dot(facets.view, halfway)
@@ -92,7 +99,8 @@ def microfacet_terms(facets: Microfacets, to_light: Vec) -> tuple[Any, Any, Any,
 def direct(light: Incoming, material: Physical) -> Reflection:
     """What a surface makes of one light."""
     d, v, n_dot_l, v_dot_h = microfacet_terms(material.facets, light.direction)
-    dielectric, metal = fresnel(material.f0, v_dot_h), fresnel(material.color, v_dot_h)
+    dielectric = fresnel(material.f0, v_dot_h)
+    metal = fresnel(material.color, v_dot_h) * later_bounces(material, material.color)
     diffuse, specular, _ = shares(material, dielectric, metal)
     coat = None
     if material.coat_facets is not None:

@@ -16,7 +16,7 @@ from .lighting import Incoming, Lighting, Surroundings, each_light, summed
 from .painted_point import PaintedPoint
 from .split_sum import indirect, scattered
 from .tiles import Tile
-from .tone_mapping import tone_mapped
+from .tone_mapping import tone_mapped, tone_mapped_glass
 from .uniforms import ShaderInputs, Uniforms
 from .view import Viewport
 
@@ -121,7 +121,7 @@ class Fragment(PaintedPoint, ShaderInputs):
         return tone_mapped(total, lighting.blinn_phong.tone_map)
 
     def _physically_based(self, color: Vec, around: Surroundings) -> Vec:
-        material = self.physical(color)
+        material = self.physical(color, around.albedos)
         reflection, self.transmittance = indirect(around, material)
         total = self._occluded(reflection.total)
         if self.surface.paint.has("emissive"):
@@ -131,7 +131,9 @@ class Fragment(PaintedPoint, ShaderInputs):
             return direct(light, carry(material)).total
 
         total = summed(self.constants.lighting, self._lit_position, self.normal, reflect, total)
-        return tone_mapped(total, around.tone_map)
+        if self.transmittance is None:
+            return tone_mapped(total, around.tone_map)
+        return tone_mapped_glass(total, self.transmittance, around.tone_map)
 
     def reflected(self, albedo: Vec) -> Vec:
         """The linear light, tone-mapped, that a surface of this linear colour sends the camera."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arguments import Array
 from ..fuser import take, take_row
 from ..vec import Vec, cross, dot
 from .atlas import Sampler, Settings
@@ -13,8 +14,11 @@ from .brdf import Microfacets, Physical
 from .fast_math import to_linear
 from .interpolation import SurfacePoint
 from .paint import COLUMNS
+from .split_sum import first_bounce
 from .texture import mip_level, sample
 
+_SMOOTHEST = 0.06
+"""A light has no size, so on a perfect mirror its highlight would have none either."""
 _PIXEL_VARIANCE = 1 / 12
 """Of a place that is anywhere within one pixel, along one axis."""
 
@@ -153,11 +157,11 @@ class PaintedPoint(SurfacePoint):
 
         Without that, sharp reflections would sparkle (Kaplanyan and others, 2016).
         """
-        alpha = roughness * roughness
+        alpha = np.maximum(roughness * roughness, _SMOOTHEST**2)
         widened = alpha * alpha + np.minimum(self._normal_variance * _PIXEL_VARIANCE, 0.1)
         return Microfacets(normal, self.view, np.sqrt(np.sqrt(np.minimum(widened, 1))))
 
-    def physical(self, color: Vec) -> Physical:
+    def physical(self, color: Vec, albedos: Array | None) -> Physical:
         """The physically based material, with this base colour."""
         paint, ior = self.surface.paint, self.material("ior")
         tint, plain_f0 = self._times_map("specular_tint"), (ior - 1) / (ior + 1)
@@ -169,8 +173,10 @@ class PaintedPoint(SurfacePoint):
             coat_normal = self.mapped_normal("clearcoat_normal", 1)
             coat_facets = self._facets(coat_normal, coat_roughness)
         roughness = self._times_map("roughness", "metallic_roughness", channel=1)
+        facets = self._facets(self.normal, roughness)
         return Physical(
-            self._facets(self.normal, roughness),
+            facets,
+            first_bounce(albedos, facets),
             color,
             self._times_map("metallic", "metallic_roughness", channel=2),
             Vec(np.minimum(tint * (plain_f0 * plain_f0), 1)),

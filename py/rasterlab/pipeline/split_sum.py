@@ -24,8 +24,11 @@ _RINGS, _SPOKES = 24, 8
 def indirect(around: Surroundings, material: Physical) -> tuple[Reflection, Vec | None]:
     """What a surface makes of its surroundings, and the share of what is behind it that shows."""
     facets = material.facets
-    scale, bias = on_grid(around.albedos, 0, _CELLS, facets.n_dot_v, facets.roughness)
-    dielectric, metal = (_albedo(f0, scale, bias) for f0 in (material.f0, material.color))
+    scale, bias = material.first_bounce
+    dielectric, metal = (
+        (f0 * scale + bias) * brdf.later_bounces(material, f0)
+        for f0 in (material.f0, material.color)
+    )
     diffuse, specular, transmitted = brdf.shares(material, dielectric, metal)
     coat = None
     if material.coat_facets is not None:
@@ -52,10 +55,9 @@ def mirrored(around: Surroundings, facets: Microfacets) -> Vec:
     return Vec(around.ambient + radiance(around.environment, direction, roughness))
 
 
-def _albedo(f0: Vec, scale: Any, bias: Any) -> Vec:
-    """With the light that bounces from mirror to mirror before it leaves (Fdez-Agüera, 2019)."""
-    mean_fresnel = f0 * (20 / 21) + 1 / 21
-    return Vec((f0 * scale + bias) / (1 - mean_fresnel * (1 - scale - bias)))
+def first_bounce(albedos: Array | None, facets: Microfacets) -> Vec:
+    """A scale and a bias, from `albedo_table`."""
+    return on_grid(albedos, 0, _CELLS, facets.n_dot_v, facets.roughness)
 
 
 @cache

@@ -38,11 +38,13 @@ def sample(sampler: Sampler, settings: Settings, uv: Vec, level: Any) -> Vec:
     if sampler.filter == "bilinear":
         return scaled(bilinear(nearest_int(settings.first_level), u, v, is_sharp), sampler.encoding)
 
+    is_sharp_afar = sampler.has_pixelated and settings.is_pixelated_afar > 0
+    is_sharp = sampler.has_pixelated and np.where(level > 0, is_sharp_afar, is_sharp)
     finer = nearest_int(settings.first_level + np.floor(level))
     color, amount = bilinear(finer, u, v, is_sharp), fract(level)
 
     def with_coarser(keep: Carry) -> Any:
-        return mix(keep(color), bilinear(*keep((finer + 1, u, v)), False), keep(amount))
+        return mix(keep(color), bilinear(*keep((finer + 1, u, v, is_sharp_afar))), keep(amount))
 
     return scaled(Vec(only_where(amount > 0, with_coarser, color)), sampler.encoding)
 

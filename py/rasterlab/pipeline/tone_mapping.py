@@ -10,7 +10,8 @@ from ..vec import Vec, dot, mix
 ToneCurve = Literal["neutral", "aces", "none"]
 TONE_MAPS: tuple[ToneCurve, ...] = ("neutral", "aces", "none")
 
-_KNEE = 0.76
+_TOE, _KNEE = 0.08, 0.76
+"""Between these, the neutral curve is a straight line."""
 _DESATURATION = 0.15
 _INTO_ACES = (0.59719, 0.35458, 0.04823), (0.07600, 0.90834, 0.01566), (0.02840, 0.13383, 0.83777)
 _FROM_ACES = (
@@ -22,7 +23,7 @@ _FROM_ACES = (
 
 class ToneMap(NamedTuple):
     curve: ToneCurve
-    exposure: float
+    exposure: np.float32
 
 
 def tone_mapped(light: Vec, tone_map: ToneMap | None) -> Vec:
@@ -35,9 +36,22 @@ def tone_mapped(light: Vec, tone_map: ToneMap | None) -> Vec:
     return neutral(exposed) if tone_map.curve == "neutral" else aces(exposed)
 
 
+def tone_mapped_glass(light: Vec, transmittance: Vec, tone_map: ToneMap | None) -> Vec:
+    """What to add to the light from behind, which has been through the curve already.
+
+    A curve darkens what is faint, but reflections lie on top of that light. So they are mapped
+    over a stand-in for it, which is then taken away.
+    """
+    if tone_map is None:
+        return light
+    behind = Vec((_TOE / tone_map.exposure,) * 3)
+    together = tone_mapped(light + transmittance * behind, tone_map)
+    return Vec(together - transmittance * tone_mapped(behind, tone_map))
+
+
 def neutral(light: Vec) -> Vec:
     """Khronos's PBR Neutral: base colours show as authored, and only highlights are compressed."""
-    lowest = np.minimum(reduce(np.minimum, light), 0.08)
+    lowest = np.minimum(reduce(np.minimum, light), _TOE)
     color = light - (lowest - 6.25 * lowest * lowest)  # takes off a non-metal's 4% of reflection
     peak = np.maximum(reduce(np.maximum, color), _KNEE)  # up to the knee, the rest changes nothing
     new_peak = 1 - (1 - _KNEE) ** 2 / (peak + (1 - 2 * _KNEE))

@@ -28,6 +28,7 @@ class Texture:
         rotation: Degrees counter-clockwise by which uv turns, between the scale and the offset.
         uv_set: 0 for the mesh's `uvs`, and from 1 for its `extra_uvs`.
         is_pixelated: Up close, texels show as sharp squares, whatever the `filter` of `render`.
+        is_pixelated_afar: Further off, each mipmap level gives its nearest texel, and not a blend.
         has_mipmaps: If not, it is read at full size even from afar, so that the colours of a
             palette never bleed into each other, but fine detail aliases.
     """
@@ -40,6 +41,7 @@ class Texture:
     rotation: float
     uv_set: int
     is_pixelated: bool
+    is_pixelated_afar: bool
     has_mipmaps: bool
 
     def __init__(
@@ -52,6 +54,7 @@ class Texture:
         rotation: float = 0,
         uv_set: int = 0,
         is_pixelated: bool = False,
+        is_pixelated_afar: bool = False,
         has_mipmaps: bool = True,
     ) -> None:
         wrap_u, wrap_v = (wrap, wrap) if isinstance(wrap, str) else wrap
@@ -65,6 +68,7 @@ class Texture:
             rotation=arguments.within("rotation", rotation),
             uv_set=arguments.whole("uv_set", uv_set, 0, 7),
             is_pixelated=bool(is_pixelated),
+            is_pixelated_afar=bool(is_pixelated_afar),
             has_mipmaps=bool(has_mipmaps),
         )
 
