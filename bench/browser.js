@@ -26,10 +26,11 @@ export const bundleThree = (folder) =>
 export async function measureInChromium(call, { folder, pattern }, onRow) {
   fs.cpSync(await runtime(), folder, { recursive: true });
   fs.cpSync(import.meta.dirname, folder, { recursive: true });
+  await bundleThree(folder);
   await run(PYTHON, ["-m", "zipfile", "-c", path.join(folder, "rasterlab.whl"), "py/rasterlab"]);
   fs.writeFileSync(path.join(folder, "index.html"), "<!doctype html><title>Benchmark</title>");
   const named = (/** @type {RegExp} */ form) => fs.readdirSync(folder).filter((n) => form.test(n));
-  const job = { archives: named(/\.whl$|extensions\.zip$/), files: named(/\.(py|glsl|pickle)$/), call, pattern };
+  const job = { archives: named(/\.whl$|extensions\.zip$/), files: named(/\.(py|glsl|pickle|physical|hdr)$/), call, pattern };
 
   const server = await serve(folder);
   const browser = await launchChromium(SWIFTSHADER);

@@ -1,4 +1,4 @@
-// npm run bench -- [--only SECTION,...] [--rows PATTERN] [MODEL ...]
+// npm run bench -- [--only SECTION,...] [--rows PATTERN] [MODEL ...] [SKY.hdr]
 // Prints one Markdown table, and fails if a target is missed.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -13,7 +13,8 @@ import { measurePage } from "./page.js";
 
 /**
  * @typedef {import("./page.js").Row} Row
- * @typedef {{folder: string, pattern: string, large?: string, textured?: string, glb?: string}} Setting
+ * @typedef {{large?: string, textured?: string, glb?: string}} Chosen
+ * @typedef {{folder: string, pattern: string, files: string[]} & Chosen} Setting
  * @typedef {(setting: Setting, onRow: (row: Row) => void) => Promise<void>} Measure
  */
 
@@ -23,8 +24,10 @@ const inChromium = (call) => (setting, onRow) => measureInChromium(call, setting
 /** @type {(script: string, ...args: string[]) => Measure} */
 const natively =
   (script, ...args) =>
-  async ({ folder, pattern, large = "", textured = "", glb = "" }, onRow) => {
-    const given = { "mesa.py": [pattern], "views.py": [glb] }[script] ?? [large, textured];
+  async ({ folder, pattern, files, large = "", textured = "", glb = "" }, onRow) => {
+    /** @type {Record<string, string[]>} */
+    const special = { "mesa.py": [pattern], "views.py": [glb], "fidelity.py": files };
+    const given = special[script] ?? [large, textured];
     const child = spawn(PYTHON, [`bench/${script}`, folder, ...given, ...args], {
       cwd: ROOT,
       stdio: ["ignore", "pipe", "inherit"],
@@ -33,9 +36,17 @@ const natively =
     if ((await once(child, "close"))[0] !== 0) throw new Error(`${script} failed`);
   };
 
+/** @type {Measure} */
+async function againstThree(setting, onRow) {
+  await run(PYTHON, ["bench/physical.py", setting.folder, ...setting.files]);
+  await measureInChromium("physical.rows(make_three)", setting, onRow);
+}
+
 /** @type {Record<string, [string, Measure]>} */
 const SECTIONS = {
   swiftshader: ["Library in Chromium", inChromium("swiftshader.rows(make_peer, pattern)")],
+  physical: ["Physically based shading in Chromium", againstThree],
+  fidelity: ["Pictures against three.js", natively("fidelity.py")],
   modes: ["Modes and growth in Chromium", inChromium("modes.rows()")],
   scenes: ["Simulations in Chromium", inChromium("scenes.rows()")],
   radiosity: ["Radiosity in Chromium", inChromium("radiosity.rows()")],
@@ -65,7 +76,8 @@ command(import.meta, async (args) => {
   if (!chosen.every((name) => name in SECTIONS)) {
     throw new Error(`--only takes any of ${Object.keys(SECTIONS).join(", ")}`);
   }
-  const models = positionals.map((file) => path.resolve(process.env.INIT_CWD ?? ".", file));
+  const files = positionals.map((file) => path.resolve(process.env.INIT_CWD ?? ".", file));
+  const models = files.filter((file) => !file.endsWith(".hdr"));
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rasterlab-bench-"));
   let misses = 0;
   try {
@@ -74,7 +86,7 @@ command(import.meta, async (args) => {
     console.log("| What | Measured | Target | Met |\n| --- | --- | --- | --- |");
     for (const [title, measure] of chosen.map((name) => SECTIONS[name])) {
       console.log(`| **${title}** | | | |`);
-      await measure({ folder, pattern: values.rows, ...pageModels(models) }, (row) => {
+      await measure({ folder, pattern: values.rows, files, ...pageModels(models) }, (row) => {
         const figure = row.value.toFixed(row.value < 10 ? 2 : row.value < 100 ? 1 : 0);
         const verdict = row.met === null ? "" : row.met ? "yes" : "**no**";
         if (row.met === false) misses++;

@@ -1,4 +1,5 @@
 // Runs a Python benchmark in Pyodide, and posts each of its rows.
+import { makeThree } from "./three-peer.js";
 import { makePeer } from "./webgl.js";
 
 /** @param {{archives: string[], files: string[], call: string, pattern: string}} job */
@@ -19,7 +20,7 @@ sys.path.insert(0, "/bench")
 import ${call.split(".")[0]}
 for row in ${call}:
     report(json.dumps(row, default=lambda number: number.item()))`;
-  const globals = pyodide.toPy({ report, make_peer: makePeer, pattern });
+  const globals = pyodide.toPy({ report, make_peer: makePeer, make_three: makeThree, pattern });
   await pyodide.runPythonAsync(program, { globals });
 }
 

@@ -6,7 +6,6 @@ mirrors send to the eye (`albedo_table`).
 """
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
