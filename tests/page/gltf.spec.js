@@ -114,3 +114,19 @@ test("an animation plays, can be scrubbed, and can be swapped for another", asyn
   expect(high.box.top).toBeGreaterThan(0);
   expect(high.box.top + high.box.height).toBeLessThan(low.box.top);
 });
+
+test("a dropped .hdr can show as the background, at the chosen exposure", async ({
+  freshApp: app,
+}) => {
+  await app.page.emulateMedia({ reducedMotion: "reduce" });
+  await app.open();
+  const texels = Array(8).fill([128, 64, 32, 127]).flat();
+  await app.drop({ "sky.hdr": [...Buffer.from("#?RADIANCE\n\n-Y 2 +X 4\n"), ...texels] });
+  await expect(app.control("Environment")).toHaveValue("sky.hdr");
+  await app.control("Show as background").check();
+  await app.control("Tone map").selectOption("None");
+  await app.control("Exposure").fill("1");
+  await app.settled();
+  const corner = await app.pixel(0, 0);
+  [188, 137, 99].forEach((level, n) => expect(Math.abs(corner[n] - level)).toBeLessThan(2));
+});

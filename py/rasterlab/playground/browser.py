@@ -77,9 +77,11 @@ class Bridge:
                 return {"needs": needs} if any(needs.values()) else None
             if outcome.model:
                 self.session.show_model(outcome.model)
+            if outcome.sky:
+                self.session.show_sky(outcome.sky)
             return {
                 "held": asdict(outcome.held),
-                "isShown": outcome.model is not None,
+                "isShown": bool(outcome.model or outcome.sky),
                 "warnings": outcome.warnings,
                 "news": outcome.news,
                 "lacksFiles": outcome.lacks_files,

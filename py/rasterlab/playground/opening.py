@@ -1,4 +1,4 @@
-"""The user's own model, from the files that they dropped, in whatever order and form."""
+"""The user's own model and panorama, from the files that they dropped, in any order and form."""
 
 import warnings
 import zlib
@@ -8,15 +8,18 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from .. import formats
+from ..api.environment import Environment
 from ..formats import kinds
 from ..formats.bundles import Unpacker, models_in
 from ..formats.companions import folded
 from ..scenes.exhibit import Exhibit
 from ..scenes.model import ModelFile
+from ..scenes.viewer_light import OwnSky
 from .drops import Files, files_in, lay_out, with_additions, with_fallbacks
 
 _MODEL_SUFFIXES = (*formats.MODEL_SUFFIXES, *kinds.UNREAD_MODELS)
 _COMPANION_SUFFIXES = (".mtl", ".bin", *kinds.IMAGE_SUFFIXES)
+_SKY_SUFFIXES = (".hdr", ".exr")
 _DIGESTED_BYTES = 1 << 20
 
 
@@ -47,6 +50,8 @@ class Held:
     """Those of a model that can't be shown until it gets another file."""
     waiting: tuple[str, ...] = ()
     """Materials and images that no model has asked for yet."""
+    sky: tuple[str, ...] = ()
+    """The one with the user's panorama."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     news: list[str] = field(default_factory=list)
     lacks_files: bool = False
+    sky: OwnSky | None = None
 
 
 @dataclass
@@ -77,13 +83,28 @@ class Opening:
     def attempt(self) -> Outcome:
         """Read the model that the drop brings or completes. Messages use the user's paths."""
         try:
-            return self._outcome()
+            return self._with_sky(self._with_model())
         except (formats.LoadError, OSError) as error:
             raise ValueError(self._worded(error)) from None
 
-    def _outcome(self) -> Outcome:
+    def _with_sky(self, outcome: Outcome) -> Outcome:
+        drops = (self.new,) if self.new else self.held.sky
+        files = self._files_of(drops[0]) if drops else {}
+        if (path := _sky_among(files)) is None:
+            return outcome
+        try:
+            sky = OwnSky(path.name, Environment.load(files[path]))
+        except formats.LoadError as error:
+            if outcome.model is None:
+                raise ValueError(f"{path}: {error.cause}") from None
+            return replace(outcome, warnings=[*outcome.warnings, f"{path}: {error.cause}"])
+        return replace(outcome, held=replace(outcome.held, sky=drops), sky=sky)
+
+    def _with_model(self) -> Outcome:
         if self._drops is None:
             return self._kept_for_later()
+        if not self._drops:
+            return Outcome(self.held)
         try:
             model = self._read()
         except formats.LoadError as error:
@@ -103,7 +124,12 @@ class Opening:
         if self.new is None:
             return self.held.shown
         files = self._files_of(self.new)
-        is_wanted = self.shown is not None and any(self.shown.wants(path.name) for path in files)
+        others = [path for path in files if path.suffix.lower() not in _SKY_SUFFIXES]
+        is_wanted = self.shown is not None and any(self.shown.wants(path.name) for path in others)
+        if _sky_among(files) and not (
+            is_wanted or _holds(files, (*_MODEL_SUFFIXES, ".mtl", ".bin"))
+        ):
+            return ()
         if _holds(files, _MODEL_SUFFIXES) or not (is_wanted or _holds(files, _COMPANION_SUFFIXES)):
             return *self.held.waiting, self.new
         if self.held.unfinished:
@@ -185,6 +211,12 @@ class Opening:
 
 def _holds(files: Files, suffixes: tuple[str, ...]) -> bool:
     return any(path.suffix.lower() in suffixes for path in files)
+
+
+def _sky_among(files: Files) -> PurePath | None:
+    """An .exr on its own counts too, so that the user hears how to convert it."""
+    suffixes = _SKY_SUFFIXES if len(files) == 1 else (".hdr",)
+    return next((path for path in files if path.suffix.lower() in suffixes), None)
 
 
 def _could_wait(files: Files) -> bool:

@@ -14,6 +14,7 @@ from ..formats import MODEL_SUFFIXES
 from ..scenes import SCENES, create, scene_class
 from ..scenes.base import FlatScene, Scene, SolidScene
 from ..scenes.model import Viewer
+from ..scenes.viewer_light import OwnSky
 from .blank import why_blank
 from .gestures import Contact, Gestures
 from .job import RenderJob
@@ -42,6 +43,7 @@ class Session:
         """The latest picture, (H, W, 4) uint8."""
         self.teaching = Teaching(self.stage.settings)
         self.own_model: OwnModel | None = None
+        self._own_sky: OwnSky | None = None
         self._live_scene = LiveScene()
         self._left: dict[str, Scene] = {}
         """Scenes with the user's work in them, as they were left."""
@@ -77,6 +79,8 @@ class Session:
         scene = scene or (Vacancy() if name == OWN else create(name))
         if self.own_model and isinstance(scene, Viewer):
             scene.open(self.own_model.file, self.own_model.exhibit)
+        if self._own_sky and isinstance(scene, Viewer):
+            scene.light_with(self._own_sky)
         return Stage(name, scene, None if is_afresh else self.stage.settings)
 
     def _put_on(self, stage: Stage, lesson: dict[str, Any] | None = None) -> None:
@@ -158,8 +162,19 @@ class Session:
         if isinstance(scene, Viewer) and scene.file and scene.file.matches(model.file):
             scene.open(model.file, model.exhibit)
             self.redraw()
+            return
+        self.select("model")
+        if isinstance(scene, Viewer) and isinstance(self.stage.scene, Viewer):
+            self.stage.scene.light_like(scene)
+
+    def show_sky(self, sky: OwnSky) -> None:
+        """Light the viewer's model with the user's panorama."""
+        self._own_sky = sky
+        if isinstance(self.stage.scene, Viewer):
+            self.stage.scene.light_with(sky)
+            self.redraw()
         else:
-            self._put_on(self._stage_for("model"))
+            self.select("model")
 
     def restore(self, state: Any) -> None:
         """Take on a state from `report`, or any part of one. Nothing in it is trusted."""

@@ -167,8 +167,10 @@ class Settings:
     def render_options(self, scene: SolidScene, camera: Camera, is_still: bool) -> dict[str, Any]:
         """Arguments for `render`: the scene's, with the user's on top."""
         options = {"background": BACKGROUND, **scene.render_options()}
-        for name in self.chosen.keys() & {"cull", "shadows", "ground", "background"}:
+        for name in self.chosen.keys() & {"cull", "shadows", "ground"}:
             options[name] = self[name]
+        if "background" in self.chosen and not _is_environment(options["background"]):
+            options["background"] = self["background"]
         if self.chosen.get("ground"):
             options["ground"] = scene.ground()
         if "shading" in self.chosen:
@@ -197,6 +199,11 @@ class Settings:
             preferred["shading"] = options["shading"].title()
         if "filter" in options:
             preferred["filter"] = options["filter"].title()
-        if isinstance(options.get("background"), str):
-            preferred["background"] = options["background"]
+        background = options.get("background")
+        if isinstance(background, str) and not _is_environment(background):
+            preferred["background"] = background
         return preferred
+
+
+def _is_environment(background: Any) -> bool:
+    return isinstance(background, str) and background == "environment"

@@ -199,8 +199,11 @@ class SolidScene(Scene):
 
     featured: ClassVar[tuple[str, ...]] = ()
     """Names of the page's view settings to show beside this scene's own controls."""
-    hidden_settings: ClassVar[tuple[str, ...]] = ()
-    """Names of those that mean nothing here, or that the scene's own controls replace."""
+
+    @property
+    def hidden_settings(self) -> tuple[str, ...]:
+        """Names of those that mean nothing here, or that the scene's own controls replace."""
+        return ()
 
     @property
     def pixel_size(self) -> int | None:

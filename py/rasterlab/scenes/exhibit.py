@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.matrices import scale, translate
+from ..pipeline.paint import has_physical_material
 from ..world.animation import Animation
 from ..world.mesh import Mesh
 from ..world.node import SceneNode
@@ -28,6 +29,7 @@ class Exhibit:
         self.animations = _by_label(content.animations)
         materials = (material for model in content for material in model.mesh.materials)
         self.is_single_sided = not any(material.is_double_sided for material in materials)
+        self.is_physical = any(has_physical_material(model.mesh) for model in content)
         self.point_count = sum(m.primitive_count for m in content if m.mesh.is_point_cloud)
         self._extents: dict[str, Extent] = {}
 

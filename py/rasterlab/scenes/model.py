@@ -10,13 +10,16 @@ import numpy as np
 from ..core import arguments
 from ..core.arguments import Array
 from ..core.matrices import rotate, scale
+from ..world.light import DirectionalLight
 from ..world.model import Model
 from ..world.placement import moved_lights, moved_models
 from ..world.scene_graph import SceneGraph
+from . import viewer_light
 from .base import Control, Viewpoint
 from .exhibit import AT_REST, Exhibit
 from .gallery import SAMPLES
 from .showpiece import Showpiece
+from .viewer_light import BUILT_IN, OwnSky, ViewerLight
 
 FIRST_SAMPLE = next(iter(SAMPLES))
 UPRIGHT = {
@@ -45,7 +48,7 @@ class ModelFile:
 class Viewer(Showpiece):
     summary = (
         "Pick a sample, or drop your own OBJ, glTF, STL or PLY: as files, a folder or a zip. "
-        "It stays in your browser."
+        "Drop an .hdr to light it. Your files stay in your browser."
     )
     controls = (
         Control("sample", "Sample", "choice", FIRST_SAMPLE, choices=tuple(SAMPLES)),
@@ -54,6 +57,7 @@ class Viewer(Showpiece):
             "scale", "Model scale", "slider", 1.0, 0.1, 4, 0.05, unit="\N{MULTIPLICATION SIGN}"
         ),
         Control("point_size", "Point size", "slider", 0, 0, 16, 1, unit=" px", is_automatic_at=0),
+        *viewer_light.CONTROLS,
     )
     featured = ("shading", "shadows", "ground")
 
@@ -62,6 +66,7 @@ class Viewer(Showpiece):
         self.file: ModelFile | None = None
         """The user's file that this is a view of. A sample stands in for it until it is opened."""
         self._own: dict[str, tuple[ModelFile, Exhibit]] = {}
+        self._sky: OwnSky | None = None
         self._sample: tuple[str, Exhibit] | None = None
         self._posed: tuple[tuple[Exhibit, str, float], SceneGraph] | None = None
 
@@ -70,6 +75,13 @@ class Viewer(Showpiece):
         self._own = {file.name: (file, exhibit)}
         self.values["sample"], self.file = file.name, file
         self._cue(self.values.get("animation"), self.values.get("time", 0))
+
+    def light_with(self, sky: OwnSky) -> None:
+        """Use the user's panorama, and list it beside the built-in light."""
+        self._sky, self.values["environment"] = sky, sky.name
+
+    def light_like(self, other: "Viewer") -> None:
+        self.values |= {c.name: other.values[c.name] for c in viewer_light.CONTROLS}
 
     def set(self, name: str, value: Any) -> None:
         super().set(name, value)
@@ -98,6 +110,7 @@ class Viewer(Showpiece):
         sample = str(values.pop("sample", FIRST_SAMPLE))
         label = str(values.pop("animation", ""))[:255]
         seconds = arguments.within("Time", values.pop("time", 0), 0)
+        environment = str(values.pop("environment", BUILT_IN))[:255]
         named = state.get("file", {} if sample in SAMPLES else {"name": sample})
         wanted = ModelFile(**{k: str(text)[:255] for k, text in named.items()}) if named else None
         if wanted and not any(wanted.matches(file) for file, _ in self._own.values()):
@@ -110,10 +123,15 @@ class Viewer(Showpiece):
         else:
             self.set("sample", wanted.name if wanted else self.controls[0].checked(sample))
             self._cue(label, seconds)
+        self.values["environment"] = BUILT_IN
+        if self._sky and environment == self._sky.name:
+            self.light_with(self._sky)
+        elif environment != BUILT_IN:
+            warnings.warn(f"This view was lit by {environment}. Open that file.", stacklevel=1)
         return values
 
     def offered_controls(self) -> tuple[Control, ...]:
-        sample, up, size, point_size = self.controls
+        sample, up, size, point_size, *_ = self.controls
         offered = [replace(sample, choices=(*SAMPLES, *self._own))]
         if labels := tuple(self._exhibit.animations):
             choices = (*labels, AT_REST)
@@ -121,7 +139,15 @@ class Viewer(Showpiece):
         if self._duration:
             end = math.ceil(round(self._duration * 100, 3)) / 100
             offered.append(Control("time", "Time", "slider", 0.0, 0, end, 0.01, unit=" s"))
-        return *offered, up, size, *([point_size] if self._exhibit.point_count else [])
+        offered += [up, size, point_size] if self._exhibit.point_count else [up, size]
+        return *offered, *self._light.controls()
+
+    @property
+    def hidden_settings(self) -> tuple[str, ...]:
+        """Those that aim the main light, where there is none."""
+        lights = self.render_options().get("lights")
+        has_main = lights is None or any(isinstance(each, DirectionalLight) for each in lights)
+        return () if has_main else ("light_azimuth", "light_elevation")
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -146,8 +172,9 @@ class Viewer(Showpiece):
         return [(-reach).tolist(), reach.tolist()]
 
     def render_options(self) -> dict[str, Any]:
-        # The materials would be culled anyway, but this way the page's switch says so.
-        options: dict[str, Any] = {"cull": True} if self._exhibit.is_single_sided else {}
+        options = self._light.render_options()
+        if self._exhibit.is_single_sided:
+            options["cull"] = True  # as its materials say, but this way the page's switch shows it
         if count := self._exhibit.point_count:
             usual = min(max(round(200 / math.sqrt(count)), 2), 8)  # few points are hard to find
             options["point_size"] = self.values["point_size"] or usual
@@ -164,6 +191,10 @@ class Viewer(Showpiece):
         if self._sample is None or self._sample[0] != name:
             self._sample = name, Exhibit(SAMPLES[name]())
         return self._sample[1]
+
+    @property
+    def _light(self) -> ViewerLight:
+        return ViewerLight(self.values, self._sky, self._exhibit.is_physical)
 
     @property
     def _animation(self) -> str:

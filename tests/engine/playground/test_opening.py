@@ -17,6 +17,11 @@ OTHER_OBJ = "v 0 0 0\nv 2 0 0\nv 0 1 1\nf 1 2 3\n"
 MTL = "newmtl ink\nKd 1 1 1\nmap_Kd maps/ink.png\n"
 RED, BLUE = bytes([255, 0, 0, 255]), bytes([0, 0, 255, 255])
 CARD = {"card/card.obj": OBJ, "card/card.mtl": MTL, "card/maps/ink.png": RED}
+WALL = {
+    "wall.obj": "mtllib w.mtl\nusemtl w\nv -2 -1 0\nv 2 -1 0\nv 0 2 0\nf 1 2 3\n",
+    "w.mtl": "newmtl w\nKd 1 1 1\nKs 0 0 0\n",
+}
+SKY = {"sky.hdr": b"#?RADIANCE\n\n-Y 2 +X 4\n" + bytes([128, 64, 32, 127]) * 8}
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +51,8 @@ class Page:
         self.held = outcome.held
         if outcome.model:
             self.session.show_model(outcome.model)
+        if outcome.sky:
+            self.session.show_sky(outcome.sky)
         return outcome
 
     @property
@@ -130,6 +137,8 @@ def test_a_file_that_waited_yields_to_the_model_s_own(page):
         ({"a/b.fbx": "x", "a/ink.png": BLUE}, r"^a/b\.fbx: is an FBX"),
         ({"b.pdf": "%PDF-"}, r"^b\.pdf: is a PDF"),
         ({"b.zip": zipped({"c.3dm": "x"})}, r"^b\.zip/c\.3dm: is a Rhino"),
+        ({"b.exr": b"v/1\x01"}, r"^b\.exr: .*save it as Radiance"),
+        ({"b.hdr": "#?"}, r"^b\.hdr: its header"),
         ({"b.zip": "PK"}, r"^b\.zip: can't unpack"),
         ({"a.txt": "x", "b.txt": "x"}, "^What you opened holds no model"),
         ({".hidden": "x"}, "^What you opened holds no model"),
@@ -175,6 +184,66 @@ def test_a_view_that_names_a_file_without_a_digest_takes_any_of_that_name(page):
         page.session.restore({"scene": "model", "values": {"sample": "model.obj", "up": "+Z"}})
     page.drop({"model.obj": OBJ})
     assert (page.state["values"]["sample"], page.state["values"]["up"]) == ("model.obj", "+Z")
+
+
+def test_a_new_worker_takes_over_files_that_are_only_waiting(page):
+    page.drop({"ink.png": RED})
+    page.session = Session()
+    page.open(None)
+    page.drop({"card.obj": OBJ, "card.mtl": MTL})
+    assert page.texel == RED
+
+
+def offered(page):
+    return {control.name for control in page.session.stage.scene.offered_controls()}
+
+
+def middle_and_corner(page, **values):
+    for name, value in values.items():
+        page.session.set(name, value)
+    page.session.tick(0, (32, 32, 1))
+    return page.session.pixels[[16, 0], [16, 0], :3].astype(int).tolist()
+
+
+@pytest.mark.parametrize("drops", [[WALL, SKY], [SKY, WALL], [WALL | SKY]], ids=range(3))
+def test_a_panorama_lights_the_model_and_can_show_behind_it(page, drops):
+    for files in drops:
+        page.drop(files)
+    page.session.choose("shadows", False)
+    page.session.choose("background", "#000000")
+    # In an even light, a white matte wall sends back just that light: 1/4, 1/8 and 1/16.
+    light, doubled = [137, 99, 71], [188, 137, 99]
+    np.testing.assert_allclose(middle_and_corner(page, tone_map="None"), [light, [0] * 3], atol=2)
+    seen = middle_and_corner(page, exposure=1.0, shows_environment=True)
+    np.testing.assert_allclose(seen, [doubled, doubled], atol=2)
+
+    state, page.session = page.state, Session()
+    page.open(None)
+    page.session.restore(state)
+    assert middle_and_corner(page) == seen
+    assert middle_and_corner(page, environment="Built-in studio")[1] == [0] * 3
+
+
+def test_controls_of_light_are_offered_only_where_they_matter(page):
+    page.drop(WALL)
+    assert not offered(page) & {"environment", "exposure", "tone_map"}
+    page.drop({"a.glb": Gltf().glb()})
+    assert offered(page) & {"environment", "exposure", "tone_map"} == {"exposure", "tone_map"}
+    page.drop(SKY)
+    page.session.set("exposure", 2.0)
+    page.drop(WALL)
+    assert offered(page) >= {"environment", "shows_environment", "exposure"}
+    assert page.state["values"]["exposure"] == 2
+
+
+def test_a_view_names_its_panorama_and_keeps_its_settings_for_it(page, tmp_path):
+    page.drop(SKY)
+    page.session.set("environment_turn", 90)
+    later = Page(tmp_path)
+    with pytest.warns(UserWarning, match=r"lit by sky\.hdr"):
+        later.session.restore(page.state)
+    later.drop(SKY)
+    assert later.state == page.state
 
 
 @pytest.mark.parametrize(("size", "offset"), [(1e-9, 0), (1e9, 0), (1, 5e6)])
