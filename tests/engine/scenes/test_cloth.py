@@ -5,13 +5,13 @@ from rasterlab import fuser
 from rasterlab.scenes.base import Pointer
 from rasterlab.scenes.cloth import Cloth
 from rasterlab.scenes.cloth.rigs import COLUMNS, RIGS, ROWS, SPACING
-from rasterlab.scenes.cloth.sheet import GRAVITY, STEPS_PER_SECOND, Sheet, Surroundings
+from rasterlab.scenes.cloth.sheet import GRAVITY, STEPS_PER_SECOND, Conditions, Sheet
 
-VACUUM = Surroundings(drag=0.0, skin_drag=0.0)
+VACUUM = Conditions(drag=0.0, skin_drag=0.0)
 
 
-def run(sheet, seconds, surroundings):
-    sheet.run(round(seconds * STEPS_PER_SECOND), np.zeros_like(sheet.position), surroundings)
+def run(sheet, seconds, conditions):
+    sheet.run(round(seconds * STEPS_PER_SECOND), np.zeros_like(sheet.position), conditions)
 
 
 def level_sheet(height):
@@ -27,7 +27,7 @@ def test_free_fall():
 
 def test_terminal_velocity():
     sheet = level_sheet(5)
-    run(sheet, 1.5, Surroundings(drag=6.0, skin_drag=1.0))
+    run(sheet, 1.5, Conditions(drag=6.0, skin_drag=1.0))
     np.testing.assert_allclose(sheet.velocity[1], -GRAVITY / 7, rtol=0.01)
 
 
@@ -48,7 +48,7 @@ def test_a_strip_hangs_as_a_catenary():
     points = np.broadcast_arrays(along * half_span, v_shape, np.array([[0], [spacing]]))
     sheet = Sheet(np.stack(points), spacing)
     sheet.is_pinned[[0, 30, 31, 61]] = True
-    run(sheet, 2.5, Surroundings(drag=0.0, skin_drag=6.0))
+    run(sheet, 2.5, Conditions(drag=0.0, skin_drag=6.0))
     x, y, _ = sheet.position
     np.testing.assert_allclose(y - 3, a * (np.cosh(x / a) - np.cosh(half_span / a)), atol=0.01)
 
@@ -72,7 +72,7 @@ def test_it_rests_on_the_ball_and_not_in_it():
     scene = Cloth()
     scene.set("rig", "Dropped on a ball")
     scene.run_for(2)
-    centre, radius = scene.rig.surroundings.ball
+    centre, radius = scene.rig.conditions.ball
     gaps = np.linalg.norm(scene.rig.sheet.position.T - tuple(centre), axis=1) - radius
     assert 0 < gaps.min() < 0.02
 

@@ -61,7 +61,7 @@ class Cloth(SolidScene):
         due = self._clock.steps(seconds, STEPS_PER_SECOND, MOST_STEPS)
         for done in range(0, due, STEPS_PER_GUST):
             steps = min(due - done, STEPS_PER_GUST)
-            self.rig.sheet.run(steps, self._wind(), self.rig.surroundings)
+            self.rig.sheet.run(steps, self._wind(), self.rig.conditions)
             self._time += steps * STEP
 
     def _wind(self) -> Array:

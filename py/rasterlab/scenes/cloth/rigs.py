@@ -13,7 +13,7 @@ from ...world.material import Material
 from ...world.model import Model
 from ..palette import ramp
 from ..still import BACKGROUND
-from .sheet import Sheet, Surroundings
+from .sheet import Conditions, Sheet
 
 ROWS, COLUMNS, SPACING = 33, 49, 0.045
 WIDTH, HEIGHT = (COLUMNS - 1) * SPACING, (ROWS - 1) * SPACING
@@ -27,7 +27,7 @@ class Rig:
     props: list[Model]
     wind: tuple[float, float, float]
     """For each m/s on the slider."""
-    surroundings: Surroundings
+    conditions: Conditions
 
 
 def flag() -> Rig:
@@ -41,7 +41,7 @@ def flag() -> Rig:
         sheet,
         [pole, _knobs([(left - 0.02, top + 0.1, 0)], 0.06)],
         (1.5, 0.25, 0.15),
-        Surroundings(),
+        Conditions(),
     )
 
 
@@ -53,7 +53,7 @@ def curtain() -> Rig:
     sheet.is_pinned[-COLUMNS::apart] = True
     rings = _knobs(sheet.position.T[sheet.is_pinned] + (0, 0.02, 0), 0.04)
     rail = _rod((WIDTH / 2, top + 0.03, 0), WIDTH, tilt=90)
-    return Rig(sheet, [rail, rings], (0.06, 0, -0.07), Surroundings())
+    return Rig(sheet, [rail, rings], (0.06, 0, -0.07), Conditions())
 
 
 def dropped_on_a_ball() -> Rig:
@@ -62,7 +62,7 @@ def dropped_on_a_ball() -> Rig:
     sheet = Sheet(np.stack([across - WIDTH / 2, 0 * up + 2.0, HEIGHT / 2 - up]), SPACING)
     # A little smaller than it feels, because flat triangles cut the corners between masses.
     props = [_rod((0, 0, 0), centre[1]), _knobs([centre], radius - 0.01, 20)]
-    return Rig(sheet, props, (0.03, 0, -0.02), Surroundings(ball=(Vec(centre), radius)))
+    return Rig(sheet, props, (0.03, 0, -0.02), Conditions(ball=(Vec(centre), radius)))
 
 
 RIGS: dict[str, Callable[[], Rig]] = {

@@ -34,7 +34,7 @@ THICKNESS = 0.012
 FRICTION = 0.6
 
 
-class Surroundings(NamedTuple):
+class Conditions(NamedTuple):
     """The floor is at y = 0. A drag is the acceleration for each m/s of passing air."""
 
     drag: float = 7.0
@@ -64,7 +64,7 @@ class Sheet:
         normals = np.cross(across, up, axis=0).reshape(3, -1)
         return np.asarray(normals / np.sqrt((normals * normals).sum(axis=0) + 1e-20))
 
-    def run(self, steps: int, wind: Array, surroundings: Surroundings) -> None:
+    def run(self, steps: int, wind: Array, conditions: Conditions) -> None:
         """Take some steps in a (3, N) wind."""
         is_free = (~self.is_pinned).astype(np.float32)
         self.velocity *= is_free
@@ -80,7 +80,7 @@ class Sheet:
         states = np.array([[self.position, self.velocity]] * 2)
         now, then = ((position.ravel(), velocity.ravel()) for position, velocity in states)
         for _ in range(steps):
-            _step(*then, *now, weave, *air, surroundings)
+            _step(*then, *now, weave, *air, conditions)
             now, then = then, now
         self.position, self.velocity = states[steps % 2]
 
@@ -116,12 +116,12 @@ def _step(
     weave: _Weave,
     wind: Columns,
     normals: Columns,
-    surroundings: Surroundings,
+    conditions: Conditions,
 ) -> None:
     for i in each(weave.row):
         place, motion = take_vec(position, i), take_vec(velocity, i)
         breeze, normal = take_vec(wind, i) - motion, take_vec(normals, i)
-        force = breeze * surroundings.skin_drag + normal * (dot(breeze, normal) * surroundings.drag)
+        force = breeze * conditions.skin_drag + normal * (dot(breeze, normal) * conditions.drag)
         force = force + vec(0, -GRAVITY, 0)
         for across, up, share in SPRINGS:
             row, column = take(weave.row, i) + up, take(weave.column, i) + across
@@ -134,8 +134,8 @@ def _step(
             tension = stretch * (share * STIFFNESS) + parting * (share * DAMPING)
             force = force + span * np.where(exists, tension, 0)
         motion = motion + force * (STEP * take(weave.is_free, i))
-        if surroundings.ball is not None:
-            centre, radius = surroundings.ball
+        if conditions.ball is not None:
+            centre, radius = conditions.ball
             distance = np.sqrt(dot(place - centre, place - centre) + 1e-12)
             motion = _after_contact(motion, (place - centre) * (1 / distance), distance - radius)
         motion = _after_contact(motion, vec(0, 1, 0), place[1])
