@@ -18,7 +18,7 @@ from ..pipeline.lens import through_lens
 from ..pipeline.rasterize import LINE_BIAS, z_buffer
 from ..pipeline.render import depth_pass
 from ..pipeline.render_pass import RenderPass
-from ..pipeline.setup import Drawable, constants_of, set_up
+from ..pipeline.setup import Drawable, constants_of, set_up, set_up_batch
 from ..pipeline.shade import fragments_of
 from ..pipeline.tiles import Tile, tiles_of, whole_picture
 from ..pipeline.view import View
@@ -38,7 +38,7 @@ class Visibility(NamedTuple):
 def visibility_of(models: list[Model], render_pass: RenderPass) -> Visibility:
     render_pass = render_pass._replace(samples=1)
     scene, keys = depth_pass(render_pass, glass_cutoff=0.0)
-    scene = [set_up(each.primitives, render_pass, np.float32) for each in scene]
+    scene = set_up([each.primitives for each in scene], render_pass, np.float32)
     parts = [part for each in scene for part in each.primitives.by_alpha_mode.values()]
     if groups := by_width(parts):
         whole, rule = render_pass.whole, DepthRule(render_pass.view.viewport.is_perspective)
@@ -65,7 +65,7 @@ def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Arr
         if len(objects) == 1:
             objects = np.arange(*first_objects[batch.members[0] :][:2], dtype=np.int32)
         if name in ("depth", "barycentric"):  # worth float64, for triangles larger than the view
-            surface = set_up(primitives, render_pass, np.float64).surface
+            surface = set_up_batch(primitives, render_pass, np.float64).surface
         elif name.endswith("normal"):
             surface = with_normals(primitives, render_pass).surface
             if surface.face_normals is None and surface.corner_normals is None:
@@ -84,7 +84,7 @@ def with_normals(primitives: Primitives, render_pass: RenderPass) -> Drawable:
     vertices = primitives.vertices
     if vertices.batch.shading == "unlit":
         vertices = vertices._replace(batch=vertices.batch._replace(shading="smooth"))
-    return set_up(primitives._replace(vertices=vertices), render_pass, np.float32)
+    return set_up_batch(primitives._replace(vertices=vertices), render_pass, np.float32)
 
 
 @fused

@@ -33,6 +33,10 @@ class Surface(NamedTuple):
     face_normals: Array | None
     corner_normals: Array | None
     tangents: Array | None
+    is_instanced: bool
+    normal_planes: Array | None = None
+    uv_planes: Array | None = None
+    """(S, 9) what `SurfacePoint` calls so, worked out ahead: a short cut past the weights."""
 
     @property
     def labels(self) -> tuple[Any, Any]:
@@ -58,7 +62,8 @@ class SurfacePoint:
             label, self._per_pixel = runs(label)
         self._row = label - surface.first_label
         self._primitive, placing = take_row(surface.origins, self._row)
-        self._instance, self._side = placing >> 1, 1 - 2 * (placing & 1).astype(np.float32)
+        self._instance = placing >> 1 if surface.is_instanced else 0
+        self._side = 1 - 2 * (placing & 1).astype(np.float32)
 
     # Which triangle, and where on the screen
 
@@ -73,7 +78,7 @@ class SurfacePoint:
     @cached_property
     def instance(self) -> Any:
         """Which of the batch's instances."""
-        return self._per_pixel(self._instance)
+        return self._per_pixel(self._instance + 0 * self._row)
 
     @cached_property
     def is_front(self) -> Any:
@@ -143,6 +148,14 @@ class SurfacePoint:
     def _between(self, first: Vec, to_second: Vec, to_third: Vec) -> Vec:
         return Vec(first + to_second * self.barycentric.y + to_third * self.barycentric.z)
 
+    def _planes_of(self, a: Vec, b: Vec, c: Vec) -> tuple[Any, ...]:
+        """A `transform` from NDC to what the corners have these values of, before the divide."""
+        second, third, total = (Vec(self._plane_row[k : k + 3]) for k in (0, 3, 6))
+        rows = (
+            total * p + second * (q - p) + third * (r - p) for p, q, r in zip(a, b, c, strict=True)
+        )
+        return tuple(term for row in rows for term in row)
+
     # Geometry
 
     @cached_property
@@ -187,7 +200,18 @@ class SurfacePoint:
         """`normal`, but for any normal map."""
         if self.surface.corner_normals is None:
             return self.face_normal
-        return self._in_world(self._own_normal)
+        if self.surface.normal_planes is None:
+            return self._in_world(self._own_normal)
+        planes = self._per_pixel(take_row(self.surface.normal_planes, self._row))
+        return normalize(transform(planes, self.ndc))
+
+    def normal_planes(self) -> tuple[Any, ...]:
+        """For each triangle, a `transform` from NDC to its normal in the world, at some length."""
+        row = take_row(self.surface.corner_normals, self._primitive)
+        corners = [Vec(row[k : k + 3]) * self._side for k in (0, 3, 6)]
+        if self.surface.orientations is not None:
+            corners = [self._turned(normal, lambda matrix: matrix) for normal in corners]
+        return self._planes_of(*corners)
 
     @cached_property
     def _normal_corners(self) -> tuple[Vec, Vec, Vec]:
@@ -209,13 +233,26 @@ class SurfacePoint:
 
     # Texture coordinates
 
+    def uv_planes(self, uv_set: int = 0) -> tuple[Any, ...]:
+        """For each triangle, a `transform` from NDC to u and v, and what to divide them by."""
+        if self.surface.uv_planes is not None and uv_set == 0:
+            return take_row(self.surface.uv_planes, self._row)
+        row = take_row(self.surface.paint.uv_sets[uv_set], self._primitive)
+        return *self._planes_of(Vec(row[:2]), Vec(row[2:4]), Vec(row[4:])), *self._plane_row[6:9]
+
     @cached_property
-    def _uv_corners(self) -> list[tuple[Vec, Vec, Vec]]:
-        return [self._steps(take_row(uvs, self._primitive)) for uvs in self.surface.paint.uv_sets]
+    def _uv_planes(self) -> list[tuple[Any, ...]]:
+        return [self._per_pixel(self.uv_planes(n)) for n in range(len(self.surface.paint.uv_sets))]
+
+    @cached_property
+    def _uv_scale(self) -> Any:
+        return 1 / transform(self._uv_planes[0][6:], self.ndc).x
 
     @cached_property
     def _uvs(self) -> list[Vec]:
-        return [self._between(*corners) for corners in self._uv_corners]
+        if self.surface.uv_planes is None:
+            return [self.interpolated(uvs) for uvs in self.surface.paint.uv_sets]
+        return [Vec(transform(planes[:6], self.ndc) * self._uv_scale) for planes in self._uv_planes]
 
     @cached_property
     def uv(self) -> Vec:
@@ -224,7 +261,17 @@ class SurfacePoint:
 
     @cached_property
     def _uv_slopes(self) -> list[Vec]:
-        return [self._slopes(*steps) for _, *steps in self._uv_corners]
+        """How each set's u and v change over one pixel across, then down (the quotient rule)."""
+        zoom = self.tile.warp.zoom if self.tile.warp else 1
+        per_pixel = [self._uv_scale * (2 / side * zoom) for side in self.resolution]
+        return [
+            Vec(
+                (planes[3 * k + axis] - uv[k] * planes[6 + axis]) * per_pixel[axis]
+                for axis in (0, 1)
+                for k in (0, 1)
+            )
+            for planes, uv in zip(self._uv_planes, self._uvs, strict=True)
+        ]
 
     # Rates of change
 

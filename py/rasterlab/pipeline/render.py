@@ -8,7 +8,7 @@ from .depth import DepthRule
 from .rasterize import rasterize, z_buffer
 from .render_pass import RenderPass
 from .resolve import blank_image, resolve
-from .setup import Drawable, set_up
+from .setup import Drawable, set_up, set_up_batch
 from .shade import shade
 from .tiles import Tile, tile_around, tiles_of
 from .vertex import vertex
@@ -18,7 +18,7 @@ def render(render_pass: RenderPass) -> Array:
     """Draw a picture: (H, W) int32 pixels, each four bytes of sRGB and alpha."""
     vertices = [vertex(batch, render_pass.view) for batch in render_pass.batches]
     primitives = clip(vertices, render_pass)
-    scene = [set_up(each, render_pass) for each in primitives]
+    scene = set_up(primitives, render_pass)
 
     region = render_pass.whole if render_pass.backdrops else _box_around(scene)
     image = blank_image(render_pass.whole, region, render_pass.background)
@@ -40,7 +40,9 @@ def depth_pass(
 ) -> tuple[list[Drawable], Array]:
     """The stages as far as the z-buffer, for shadow maps, hemicubes and a frame's depth."""
     vertices = [vertex(batch, render_pass.view) for batch in render_pass.batches]
-    scene = [set_up(each, render_pass, None, False) for each in clip(vertices, render_pass)]
+    scene = [
+        set_up_batch(each, render_pass, is_shaded=False) for each in clip(vertices, render_pass)
+    ]
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test, slope_bias)
     return scene, z_buffer(scene, render_pass.whole, rule, render_pass, glass_cutoff)
 

@@ -6,20 +6,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import each, fused, put, take_row
-from ..vec import Vec, cross, vec
+from ..core.unprojection import Rays
+from ..fuser import each, fused, indices, put, take_row
+from ..vec import Vec, cross, dot, vec
 from ..world.shader import Shader
 from .clip import Primitives
 from .fragment import Constants, Fragment, lit, unlit
-from .interpolation import Surface
+from .interpolation import Surface, SurfacePoint
 from .normals import corner_normals, face_normals, point_normals
 from .paint import paint_of
 from .render_pass import RenderPass
 from .tangents import tangents_of
+from .tiles import Tile
 from .timings import timed
 from .view import Viewport
 
 FragmentShader = Callable[[Fragment], Any]
+
+_PIXELS_TO_REPAY = 20
+"""In the picture, for each primitive. With fewer, planes for their attributes are not worth it."""
 
 
 class Drawable(NamedTuple):
@@ -33,14 +38,25 @@ class Drawable(NamedTuple):
 
 
 @timed("set-up")
-def set_up(
+def set_up(batches: list[Primitives], render_pass: RenderPass, dtype: Any = None) -> list[Drawable]:
+    """Make each batch ready to be shaded; see `set_up_batch` for `dtype`."""
+    scene = [set_up_batch(primitives, render_pass, dtype) for primitives in batches]
+    # The short cut does not keep a point within its triangle, which anti-aliasing needs.
+    has_short_cut = render_pass.samples == 1 and render_pass.perspective_correct
+    width, height = render_pass.view.viewport[:2]
+    if scene and has_short_cut and scene[-1].surface.labels[1] * _PIXELS_TO_REPAY < width * height:
+        return [_with_attribute_planes(drawable, render_pass) for drawable in scene]
+    return scene
+
+
+def set_up_batch(
     primitives: Primitives, render_pass: RenderPass, dtype: Any = None, is_shaded: bool = True
 ) -> Drawable:
     """Only what the shader needs is worked out or, if it is not shaded, what alpha needs.
 
     With a `dtype`, fragments can tell their place in a primitive in any case, with that precision.
     """
-    batch, _, clip, _, orientations = primitives.vertices
+    batch, copies, clip, _, orientations = primitives.vertices
     mesh, is_shaded = batch.mesh, is_shaded and batch.is_shown
     shading = batch.shading if is_shaded else "unlit"
     paint = paint_of(mesh, render_pass.filter, render_pass.textures)
@@ -71,8 +87,35 @@ def set_up(
         face_normals(mesh).normals if is_lit else None,
         corner_normals(mesh) if is_smooth else given_normals,
         tangents_of(mesh) if is_smooth and paint.has_normal_maps else None,
+        copies is not None or batch.owners is not None,
     )
     return Drawable(primitives, surface, custom or (lit if is_lit else unlit), is_plain)
+
+
+def _with_attribute_planes(drawable: Drawable, render_pass: RenderPass) -> Drawable:
+    surface, view = drawable.surface, render_pass.view
+    # A sharp texel would show it if a pixel's centre lay just outside its triangle, as it may.
+    is_filtered = all(s.filter != "nearest" and not s.has_pixelated for _, s in surface.paint.maps)
+    has_normals = surface.corner_normals is not None and surface.face_normals is not None
+    wanted = has_normals and surface.tangents is None, bool(surface.paint.maps) and is_filtered
+    normals, uvs = (np.empty((len(surface.planes), 9), np.float32) if w else None for w in wanted)
+    if not (any(wanted) and len(surface.planes)):
+        return drawable
+    _find_attribute_planes(normals, uvs, surface, view.viewport, view.rays)
+    return drawable._replace(surface=surface._replace(normal_planes=normals, uv_planes=uvs))
+
+
+@fused
+def _find_attribute_planes(
+    normals: Array | None, uvs: Array | None, surface: Surface, viewport: Viewport, rays: Rays
+) -> None:
+    for row in each(surface.planes):
+        label = indices(row) + surface.first_label
+        triangle = SurfacePoint(surface, viewport, rays, Tile(0, 0, 0, 0), label, None)
+        if normals is not None:
+            put(normals, row, triangle.normal_planes())
+        if uvs is not None:
+            put(uvs, row, triangle.uv_planes())
 
 
 def constants_of(render_pass: RenderPass) -> Constants:
@@ -91,7 +134,8 @@ def _find_planes(
         if not is_correct:
             weights = [plane * abs(p.w) for plane, p in zip(weights, (a, b, c), strict=True)]
         total = weights[0] + weights[1] + weights[2]
-        scale = 1 / sum(abs(total))  # so that float32 holds them at any size
+        # Scaled so that float32 holds them at any size, and so that the sum is positive inside.
+        scale = np.where(dot(total, (a.x, a.y, a.w)) < 0, -1.0, 1.0) / sum(abs(total))
         depths = (viewport.depth_of(corner) for corner in (a, b, c))
         put(planes, row, (*weights[1] * scale, *weights[2] * scale, *total * scale, *depths))
 
