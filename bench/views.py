@@ -7,6 +7,8 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -71,28 +73,41 @@ def check_same_views(ours: Path, theirs: Path) -> None:
             raise RuntimeError(f"pyrender drew something else in {path.name}")
 
 
-def measure(folder: Path, given: str) -> dict[str, Any]:
+def rows(folder: Path, given: str) -> Iterator[dict[str, Any]]:
     compileall.compile_dir(Path(rl.__file__).parent, quiet=1)  # as pip does when it installs
-    model, environment = Path(given or write_glb(folder / "knot.glb")), pyrender_environment()
-    ours, theirs = folder / "our views", folder / "their views"
+    model = Path(given or write_glb(folder / "knot.glb"))
+    ours, theirs, cache = folder / "our views", folder / "their views", folder / "cache"
+    jobs = [
+        (
+            ["-m", "rasterlab", "views", model, "--count=24", "--no-normals", "-o", ours],
+            dict(os.environ),
+        ),
+        (
+            [HERE / "views_pyrender.py", model, ours / "transforms.json", theirs],
+            pyrender_environment(),
+        ),
+    ]
 
-    def run_afresh(output: Path, *words: Any, **settings: Any) -> None:
-        shutil.rmtree(output, ignore_errors=True)
+    def run(words: list[Any], environment: dict[str, str], is_first: bool) -> None:
+        """Both keep compiled shaders on disk. A machine's first run finds none."""
+        own_cache = cache / words[-1].name
+        for stale in [words[-1], own_cache] if is_first else [words[-1]]:
+            shutil.rmtree(stale, ignore_errors=True)
+        own_cache.mkdir(parents=True, exist_ok=True)
+        environment = environment | {"XDG_CACHE_HOME": str(own_cache)}
         subprocess.run(
-            [sys.executable, *words, output], check=True, stdout=subprocess.DEVNULL, **settings
+            [sys.executable, *words], check=True, stdout=subprocess.DEVNULL, env=environment
         )
 
-    our_words = ["-m", "rasterlab", "views", model, "--count", "24", "--no-normals", "-o"]
-    their_words = [HERE / "views_pyrender.py", model, ours / "transforms.json"]
-    our_time, their_time = interleaved(
-        lambda: run_afresh(ours, *our_words),
-        lambda: run_afresh(theirs, *their_words, env=environment),
-    )
-    check_same_views(ours, theirs)
-    unit = f"x pyrender ({our_time:.0f} ms against {their_time:.0f})"
-    ratio = their_time / our_time
-    return row(f"24 views of {model.name} at 512x512, with depth", ratio, unit, "≥ 2", ratio >= 2)
+    for is_first in (True, False):
+        our_time, their_time = interleaved(*(partial(run, *job, is_first) for job in jobs))
+        check_same_views(ours, theirs)
+        name = f"24 views of {model.name} at 512x512, with depth" + ", empty caches" * is_first
+        unit = f"x pyrender ({our_time:.0f} ms against {their_time:.0f})"
+        ratio = their_time / our_time
+        yield row(name, ratio, unit, "≥ 2", ratio >= 2)
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1]), sys.argv[2])), flush=True)
+    for found in rows(Path(sys.argv[1]), sys.argv[2]):
+        print(json.dumps(found), flush=True)

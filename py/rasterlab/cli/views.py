@@ -5,6 +5,7 @@ import os
 import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from ..api.environment import Environment
@@ -193,7 +194,6 @@ def _encoded_views(
     options: Namespace,
 ) -> Iterator[dict[str, bytes]]:
     """The files of each view, by name. Threads take whole views, so compression is shared too."""
-    subject.arguments["threads"] = max(options.threads // max(len(wanted), 1), 1)
 
     def files_of(view: tuple[Camera, dict[str, str]]) -> dict[str, bytes]:
         camera, names = view
@@ -206,6 +206,8 @@ def _encoded_views(
         }
         return {name: encoders[kind]() for kind, name in names.items()}
 
-    at_once = 4 * options.threads
-    for first in range(0, len(wanted), at_once):
-        yield from parallel(files_of, wanted[first : first + at_once], options.threads)
+    # The first goes alone, or each thread would make its own mipmaps.
+    ends = [0, *range(1, len(wanted), 4 * options.threads), len(wanted)]
+    for group in filter(None, (wanted[start:end] for start, end in pairwise(ends))):
+        subject.arguments["threads"] = max(options.threads // len(group), 1)
+        yield from parallel(files_of, group, options.threads)
