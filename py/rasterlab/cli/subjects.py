@@ -90,7 +90,7 @@ def open_model(name: str, options: Namespace, seconds: float = 0) -> Subject:
         span = min(seconds, playback.animation.duration)
         times = np.linspace(start, start + span, _POSES_FRAMED).tolist()
     bounds, radius = reach_of(map(playback.at, times))
-    if arguments.get("ground"):
+    if playback.animation and arguments.get("ground"):
         arguments["ground"] = bounds  # so that it stays still under what moves
     tripod = (lambda turn: camera) if camera else model_tripod(bounds, radius, options)
     return Subject(playback, tripod, arguments, start, options.lights != "default")
