@@ -1,4 +1,4 @@
-// The page as people feel it. On its own: `node bench/page.js [LARGE [TEXTURED [GLB]]]`.
+// The page as people feel it. On its own: `node bench/page.js [LARGE [TEXTURED [GLB [HDR]]]]`.
 import fs from "node:fs";
 import path from "node:path";
 import { command, filesIn, ROOT } from "../scripts/project.js";
@@ -176,18 +176,18 @@ async function modelRows(page, large, textured) {
   return rows;
 }
 
-/** Each file as it opens, playing any animation. @param {Page} page @param {string[]} files */
-async function gltfRows(page, files) {
-  const rows = [];
-  for (const file of files) {
-    await show(page, { scene: "cube", settings: { resolution: SQUARE } });
-    await open(page, [file]);
-    const isAnimated = await page.getByLabel("Animation", { exact: true }).isVisible();
-    const name = `${path.basename(file)}, ${isAnimated ? "animated" : "turning"}, ${SQUARE}`;
-    const rate = await frameRate(page);
-    rows.push(isAnimated ? atFullRate(name, rate) : atLeast(name, rate, "FPS", 30));
-  }
-  return rows;
+/** A file as it opens, playing any animation. The page keeps a sky, so this takes a new one.
+ * @param {Rig} rig @param {string} file @param {string} [sky] An .hdr, for a model that is still. */
+async function gltfRow({ browser, url }, file, sky) {
+  const page = await visit(browser, url);
+  await show(page, { scene: "cube", settings: { resolution: SQUARE } });
+  await open(page, [file]);
+  const isAnimated = await page.getByLabel("Animation", { exact: true }).isVisible();
+  if (sky && !isAnimated) await open(page, [sky]);
+  const how = isAnimated ? "animated" : `under ${sky ? path.basename(sky) : "the studio"}`;
+  const [name, rate] = [`${path.basename(file)}, ${how}, ${SQUARE}`, await frameRate(page)];
+  await page.close();
+  return isAnimated ? atFullRate(name, rate) : atLeast(name, rate, "FPS", 30);
 }
 
 /** Each scene as it first appears in a 1280x720 window, with the resolution pinned. @param {Page} page */
@@ -269,28 +269,25 @@ async function millionRows({ browser, url, folder }) {
 
 /**
  * Builds the site, and takes about two minutes. Without models, generated ones stand in.
- * @param {{large?: string, textured?: string, glb?: string}} models Paths: one of about 70,000
- *   triangles, an OBJ with its MTL and images beside it, and any GLB.
+ * @param {{large?: string, textured?: string, glb?: string, sky?: string}} models Paths: one of
+ *   about 70,000 triangles, an OBJ with its MTL and images beside it, any GLB, and an .hdr.
  * @returns {Promise<Row[]>}
  */
-export function measurePage({ large, textured, glb } = {}) {
+export function measurePage({ large, textured, glb, sky } = {}) {
   return withSite(async (rig) => {
     if (!large) fs.writeFileSync((large = path.join(rig.folder, "ball-70k.obj")), ballObj(70_000));
     const rows = await startRows(rig);
     const page = await visit(rig.browser, rig.url);
+    rows.push(...(await modelRows(page, large, textured)), ...(await sceneRows(page)));
+    await page.close();
     const figure = path.join(rig.folder, "skinned-5k.gltf");
     fs.writeFileSync(figure, skinnedGltf());
-    rows.push(...(await modelRows(page, large, textured)));
-    rows.push(
-      ...(await gltfRows(page, glb ? [figure, glb] : [figure])),
-      ...(await sceneRows(page)),
-    );
-    await page.close();
+    for (const file of glb ? [figure, glb] : [figure]) rows.push(await gltfRow(rig, file, sky));
     return [...rows, ...(await millionRows(rig))];
   });
 }
 
-command(import.meta, async ([large, textured, glb]) => {
-  const rows = await measurePage({ large, textured, glb });
+command(import.meta, async ([large, textured, glb, sky]) => {
+  const rows = await measurePage({ large, textured, glb, sky });
   console.table(rows.map((row) => ({ ...row, value: Number(row.value.toFixed(1)) })));
 });

@@ -13,7 +13,7 @@ import { measurePage } from "./page.js";
 
 /**
  * @typedef {import("./page.js").Row} Row
- * @typedef {{large?: string, textured?: string, glb?: string}} Chosen
+ * @typedef {{large?: string, textured?: string, glb?: string, sky?: string}} Chosen
  * @typedef {{folder: string, pattern: string, files: string[]} & Chosen} Setting
  * @typedef {(setting: Setting, onRow: (row: Row) => void) => Promise<void>} Measure
  */
@@ -78,6 +78,7 @@ command(import.meta, async (args) => {
   }
   const files = positionals.map((file) => path.resolve(process.env.INIT_CWD ?? ".", file));
   const models = files.filter((file) => !file.endsWith(".hdr"));
+  const sky = files.find((file) => file.endsWith(".hdr"));
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rasterlab-bench-"));
   let misses = 0;
   try {
@@ -86,7 +87,7 @@ command(import.meta, async (args) => {
     console.log("| What | Measured | Target | Met |\n| --- | --- | --- | --- |");
     for (const [title, measure] of chosen.map((name) => SECTIONS[name])) {
       console.log(`| **${title}** | | | |`);
-      await measure({ folder, pattern: values.rows, files, ...pageModels(models) }, (row) => {
+      await measure({ folder, pattern: values.rows, files, sky, ...pageModels(models) }, (row) => {
         const figure = row.value.toFixed(row.value < 10 ? 2 : row.value < 100 ? 1 : 0);
         const verdict = row.met === null ? "" : row.met ? "yes" : "**no**";
         if (row.met === false) misses++;

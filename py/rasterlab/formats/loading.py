@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -134,7 +134,7 @@ class _Job:
         return self._read_model(name, data, kind, Companions(home, self.folders))
 
     def _read_bundle(self, name: str, folder: Path, is_sealed: bool) -> _Loaded:
-        models = models_in(folder, MODEL_SUFFIXES)
+        models = models_in(folder, MODEL_SUFFIXES) or models_in(folder, [".zip"])
         if not models:
             raise LoadError(name, f"holds no model; {WE_READ}")
         path = models[0]
@@ -145,10 +145,14 @@ class _Job:
         except OSError as error:
             raise LoadError(inner_name, f"can't be opened: {error.strerror}") from None
         kind = format_of(inner_name, data, None)
-        if kind == "zip":
-            raise LoadError(inner_name, "is a zip inside another; unpack it first")
-        companions = Companions(path.parent, self.folders, folder, is_sealed)
-        scene, notes = self._read_model(inner_name, data, kind, companions)
+        if kind != "zip":
+            companions = Companions(path.parent, self.folders, folder, is_sealed)
+            scene, notes = self._read_model(inner_name, data, kind, companions)
+        elif is_sealed:  # those that are named as zips have been unpacked, within the limits
+            raise LoadError(inner_name, "is a zip under another name; unpack it first")
+        else:
+            beside_it = replace(self, folders=[folder, *self.folders])
+            scene, notes = beside_it._read_data(inner_name, data, kind, None)
         if others:
             rest = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")
             notes.append(LoadWarning(f"{name}: holds several models; read {chosen}, not {rest}"))

@@ -17,7 +17,7 @@ _OF_THE_SKY = (
     ),
 )
 _OF_THE_FILM = (
-    Control("exposure", "Exposure", "slider", 0.0, -6, 6, 0.1, unit=" EV"),
+    Control("exposure", "Exposure", "slider", 0.0, -4, 4, 0.1, unit=" EV"),
     Control("tone_map", "Tone map", "choice", "Neutral", choices=tuple(TONE_MAPS)),
 )
 CONTROLS = (ENVIRONMENT, *_OF_THE_SKY, *_OF_THE_FILM)

@@ -85,6 +85,12 @@ def test_zips_in_a_zip_are_opened(read):
     assert len(read(zipped({"a.obj": TRIANGLE, "extra.zip": "PK"}), name="shed.zip").faces) == 1
 
 
+def test_a_folder_may_hold_its_model_zipped_and_the_rest_loose(home):
+    (home / "a.zip").write_bytes(zipped({"a.obj": using("oak.mtl")}))
+    (home / "oak.mtl").write_text(RED)
+    assert load(home).materials[0].color == (1, 0, 0)
+
+
 def test_inner_zips_share_the_limits(read, monkeypatch):
     data = zipped({"a.obj": TRIANGLE})
     for _ in range(bundles.MAX_ZIP_DEPTH):
