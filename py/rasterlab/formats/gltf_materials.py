@@ -17,6 +17,7 @@ from .gltf_extensions import check_material_extensions
 _WRAPS: dict[Any, Wrap] = {33071: "clamp", 33648: "mirror"}
 _NEAREST, _LINEAR = 9728, 9729
 _NEAREST_IN_MIPMAPS = 9984, 9986
+_ROUGHEST_CLEAR_GLASS = 0.1
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 
 
@@ -52,10 +53,17 @@ def read_material(document: Document, index: int | None) -> Material:
         if scale != 1:
             pixels = document.source.converted(scaled_normal_map, varnish.image, scale)
             maps["clearcoat_normal_map"] = varnish.with_image(pixels)
+    if terms["transmission"] and _roughest(terms, maps) > _ROUGHEST_CLEAR_GLASS:
+        document.source.warn("its rough glass (KHR_materials_transmission) is drawn with no blur")
     # The factor scales the map, so with the map missing it would make the whole surface glow.
     if maps.get("emission_map", True) is None:
         terms["emission"] = 0
     return Material(**common, **terms, **maps)
+
+
+def _roughest(terms: dict[str, Any], maps: dict[str, Any]) -> float:
+    texture = maps.get("metallic_roughness_map")
+    return float(terms["roughness"] * (texture.image[..., 1].max() / 255 if texture else 1))
 
 
 def images_of(document: Document, index: int | None) -> Iterator[int]:

@@ -17,6 +17,7 @@ from .fast_math import nearest_int
 
 Encoding = Literal["color", "data", "alpha"]
 """What is read from an image: its sRGB colour, its RGB as plain numbers, or its alpha."""
+CHANNELS: dict[Encoding, int] = {"color": 3, "data": 3, "alpha": 1}
 
 _FULL = {"color": 1022, "data": 1020, "alpha": 1020}
 """A texel holds three numbers of 10 bits, from 0 to this.
@@ -212,7 +213,7 @@ def _packed(parts: list[Any]) -> Any:
 
 def unpacked(texel: Any, encoding: Encoding) -> Vec:
     """A texel's linear values, each times a constant. They can be mixed so, and then `scaled`."""
-    places = range(1 if encoding == "alpha" else 3)
+    places = range(CHANNELS[encoding])
     parts = Vec(texel & 1023 << 10 * place for place in places).astype(np.float32)
     return Vec(parts * parts) if encoding == "color" else parts
 

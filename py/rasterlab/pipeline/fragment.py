@@ -66,7 +66,7 @@ class Fragment(PaintedPoint, ShaderInputs):
             return _WHITE
         # Adding zero makes an array even of plain numbers.
         at = None if uv is None else Vec(0 * self.x + Vec(uv)).astype(np.float32)
-        texel = self._sample(sampler, at)
+        texel = self._sample([sampler], at)[0]
         return self._encoded(texel) if name is None else texel
 
     @cached_property
@@ -147,6 +147,7 @@ class Fragment(PaintedPoint, ShaderInputs):
 
     @cached_property
     def linear_lit(self) -> Vec:
+        self._read_alike_maps()
         paint, color = self.surface.paint, self.linear_color
         if not paint.has("lit"):
             return color

@@ -81,16 +81,19 @@ class Paint(NamedTuple):
     features: str
     """Words for what some material needs; see `_features`."""
     maps: tuple[tuple[str, Sampler], ...] = ()
+    """With a word for each use. One image often holds both occlusion and roughness."""
+    alike: tuple[tuple[str, ...], ...] = ()
+    """Groups of those that light depends on, and that have the same sizes and placing."""
 
     def has(self, feature: str) -> bool:
         return feature in self.features.split()
 
     def map(self, name: str) -> Sampler | None:
-        return dict(self.maps).get(name)
+        return next((sampler for uses, sampler in self.maps if name in uses.split()), None)
 
     @property
     def has_normal_maps(self) -> bool:
-        return any(name.endswith("normal") for name, _ in self.maps)
+        return any("normal" in uses for uses, _ in self.maps)
 
     @property
     def is_plain(self) -> bool:
@@ -103,7 +106,8 @@ def paint_of(mesh: Mesh, filter: Filter, textures: bool) -> Paint:
     known = _known_paints(mesh)
     key = filter if textures and mesh.uvs is not None else None
     if key not in known:
-        known[key] = _plain_paint(mesh)._replace(maps=_maps(mesh, key) if key else ())
+        maps = _maps(mesh, key) if key else ()
+        known[key] = _plain_paint(mesh)._replace(maps=maps, alike=_alike(maps))
     return known[key]
 
 
@@ -177,7 +181,7 @@ def _uv_sets(mesh: Mesh) -> tuple[Array, ...]:
 
 
 def _maps(mesh: Mesh, filter: Filter) -> tuple[tuple[str, Sampler], ...]:
-    maps = []
+    uses: dict[tuple[tuple[Texture, ...], Encoding], list[str]] = {}
     for name, (slot, encoding, blank) in _MAPS.items():
         textures: list[Texture | None] = [getattr(material, slot) for material in mesh.materials]
         if name == "alpha":  # most images have none worth the memory
@@ -186,8 +190,17 @@ def _maps(mesh: Mesh, filter: Filter) -> tuple[tuple[str, Sampler], ...]:
                 for t, m in zip(textures, mesh.materials, strict=True)
             ]
         if any(textures):
-            maps.append((name, sampler_of([t or blank for t in textures], encoding, filter)))
-    return tuple(maps)
+            uses.setdefault((tuple(t or blank for t in textures), encoding), []).append(name)
+    return tuple((" ".join(names), sampler_of(*source, filter)) for source, names in uses.items())
+
+
+def _alike(maps: tuple[tuple[str, Sampler], ...]) -> tuple[tuple[str, ...], ...]:
+    groups: dict[tuple[bytes, bytes], list[str]] = {}
+    for uses, sampler in maps:
+        if uses not in ("alpha", "opacity"):
+            layout = sampler.levels.tobytes(), sampler.settings.tobytes()
+            groups.setdefault(layout, []).append(uses)
+    return tuple(tuple(group) for group in groups.values() if len(group) > 1 or " " in group[0])
 
 
 @derived_from("paint")

@@ -65,16 +65,25 @@ class PaintedPoint(SurfacePoint):
         slopes = _of_uv_set(self._uv_slopes, sampler, settings)
         return mip_level(sampler, settings, Vec(slopes[:2]), Vec(slopes[2:]))
 
-    def _sample(self, sampler: Sampler, uv: Vec | None = None) -> Vec:
+    def _sample(self, samplers: list[Sampler], uv: Vec | None = None) -> list[Vec]:
+        sampler = samplers[0]
         settings = self._per_pixel(self._settings(sampler))
         uv = _of_uv_set(self._uvs or [self.uv], sampler, settings) if uv is None else uv
-        return sample(sampler, settings, uv, self._level(sampler, settings))
+        return sample(samplers, settings, uv, self._level(sampler, settings))
 
     def mapped(self, name: str) -> Vec | None:
         """Linear values from one of the maps that `paint` lists, if any material has it."""
         if name not in self._samples and (sampler := self.surface.paint.map(name)):
-            self._samples[name] = self._sample(sampler)
+            self._samples[name] = self._sample([sampler])[0]
         return self._samples.get(name)
+
+    def _read_alike_maps(self) -> None:
+        """Quicker than `mapped` one by one, when all of them will be needed."""
+        paint = self.surface.paint
+        for group in paint.alike:
+            texels = self._sample([dict(paint.maps)[uses] for uses in group])
+            for uses, texel in zip(group, texels, strict=True):
+                self._samples.update(dict.fromkeys(uses.split(), texel))
 
     # Colour
 
@@ -126,6 +135,15 @@ class PaintedPoint(SurfacePoint):
             whole = tint.a if tint is not None and len(tint) == 4 else np.float32(1)
             alpha = np.where(cutoff < 0, alpha, whole * (alpha >= cutoff * whole))
         return alpha
+
+    @cached_property
+    def solidity(self) -> Any:
+        """Alpha, less the light that passes through glass. Even clear glass keeps a trace of it."""
+        if not self.surface.paint.has("glass"):
+            return self.alpha
+        non_metal = 1 - self._times_map("metallic", "metallic_roughness", channel=2)
+        passing = self._times_map("transmission") * non_metal * (sum(self.linear_color) / 3)
+        return self.alpha * np.maximum(1 - passing, 0.01)
 
     # How it takes light
 

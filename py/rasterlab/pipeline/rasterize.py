@@ -118,7 +118,7 @@ def is_solid(
     fragment = Fragment(surface, constants, tile, found.label, found.pixel)
     if cutoff is None:
         return fragment.alpha >= fragment.material("alpha_cutoff")
-    return fragment.alpha > cutoff
+    return fragment.solidity > cutoff
 
 
 @fused

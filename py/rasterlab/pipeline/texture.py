@@ -1,7 +1,8 @@
 """Texture lookup: nearest, bilinear, and trilinear between mipmap levels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ..fuser import Carry, only_where, take, take_consecutive, take_row
 from ..vec import Vec, dot, fract, mix, transform, vec
 from ..world.texture import WRAPS
-from .atlas import Sampler, Settings, scaled, unpacked
+from .atlas import CHANNELS, Sampler, Settings, scaled, unpacked
 from .fast_math import nearest_int, rough_log2
 
 
@@ -25,18 +26,28 @@ def mip_level(sampler: Sampler, settings: Settings, uv_per_x: Vec, uv_per_y: Vec
     return np.where(level < settings.coarsest, level, settings.coarsest)
 
 
-def sample(sampler: Sampler, settings: Settings, uv: Vec, level: Any) -> Vec:
-    """Linear values in 0-1. `level` is used by the trilinear filter alone."""
+def sample(samplers: Sequence[Sampler], settings: Settings, uv: Vec, level: Any) -> list[Vec]:
+    """Linear values in 0-1, from each of some textures that differ only in their texels.
+
+    Read together, they share the arithmetic, and the wait for memory.
+    """
+    parts = iter(_filtered(samplers, settings, uv, level))
+    return [scaled(Vec(islice(parts, CHANNELS[each.encoding])), each.encoding) for each in samplers]
+
+
+def _filtered(samplers: Sequence[Sampler], settings: Settings, uv: Vec, level: Any) -> Vec:
+    """All their channels, end to end. `level` is used by the trilinear filter alone."""
+    sampler = samplers[0]
     if sampler.moves_uv:
         uv = transform(settings.uv_matrix, uv)
     u = _wrapped(uv.x, settings.wrap_u, sampler.wraps)
     v = _wrapped(uv.y, settings.wrap_v, sampler.wraps)
     if sampler.filter == "nearest":
-        return scaled(_nearest(sampler, nearest_int(settings.first_level), u, v), sampler.encoding)
+        return _nearest(samplers, nearest_int(settings.first_level), u, v)
     is_sharp = sampler.has_pixelated and settings.is_pixelated > 0
-    bilinear = partial(_bilinear, sampler)
+    bilinear = partial(_bilinear, samplers)
     if sampler.filter == "bilinear":
-        return scaled(bilinear(nearest_int(settings.first_level), u, v, is_sharp), sampler.encoding)
+        return bilinear(nearest_int(settings.first_level), u, v, is_sharp)
 
     is_sharp_afar = sampler.has_pixelated and settings.is_pixelated_afar > 0
     is_sharp = sampler.has_pixelated and np.where(level > 0, is_sharp_afar, is_sharp)
@@ -46,7 +57,7 @@ def sample(sampler: Sampler, settings: Settings, uv: Vec, level: Any) -> Vec:
     def with_coarser(keep: Carry) -> Any:
         return mix(keep(color), bilinear(*keep((finer + 1, u, v, is_sharp_afar))), keep(amount))
 
-    return scaled(Vec(only_where(amount > 0, with_coarser, color)), sampler.encoding)
+    return Vec(only_where(amount > 0, with_coarser, color))
 
 
 def _wrapped(coordinate: Any, mode: Any, modes_in_use: tuple[str, ...]) -> Any:
@@ -62,14 +73,14 @@ def _wrapped(coordinate: Any, mode: Any, modes_in_use: tuple[str, ...]) -> Any:
     return result
 
 
-def _nearest(sampler: Sampler, level: Any, u: Any, v: Any) -> Vec:
-    start, pitch, width, height = take_row(sampler.levels, level)
+def _nearest(samplers: Sequence[Sampler], level: Any, u: Any, v: Any) -> Vec:
+    start, pitch, width, height = take_row(samplers[0].levels, level)
     x, y = (vec(u, v) * vec(width, height).astype(np.float32) + 1).astype(np.int32)
-    return unpacked(take(sampler.texels, start + y * pitch + x), sampler.encoding)
+    return _channels(samplers, [take(each.texels, start + y * pitch + x) for each in samplers])
 
 
-def _bilinear(sampler: Sampler, level: Any, u: Any, v: Any, is_sharp: Any) -> Vec:
-    start, pitch, width, height = take_row(sampler.levels, level)
+def _bilinear(samplers: Sequence[Sampler], level: Any, u: Any, v: Any, is_sharp: Any) -> Vec:
+    start, pitch, width, height = take_row(samplers[0].levels, level)
     # Texel centres are whole numbers here, and the border is number 0.
     point = vec(u, v) * vec(width, height).astype(np.float32) + 0.5
     x, y = map(nearest_int, np.floor(point))
@@ -78,8 +89,11 @@ def _bilinear(sampler: Sampler, level: Any, u: Any, v: Any, is_sharp: Any) -> Ve
         across, up = (np.where(is_sharp, np.floor(part + 0.5), part) for part in (across, up))
     rows = []
     for first in (corner := start + y * pitch + x, corner + pitch):
-        left, right = take_consecutive(sampler.texels, first, 2)
-        rows.append(
-            mix(unpacked(left, sampler.encoding), unpacked(right, sampler.encoding), across)
-        )
+        left, right = zip(*(take_consecutive(s.texels, first, 2) for s in samplers), strict=True)
+        rows.append(mix(_channels(samplers, left), _channels(samplers, right), across))
     return Vec(mix(rows[0], rows[1], up))
+
+
+def _channels(samplers: Sequence[Sampler], texels: Sequence[Any]) -> Vec:
+    pairs = zip(texels, samplers, strict=True)
+    return Vec(part for texel, sampler in pairs for part in unpacked(texel, sampler.encoding))

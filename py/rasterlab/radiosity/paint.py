@@ -42,7 +42,7 @@ def texture_colors(mesh: Mesh, face: Array, weights: Array) -> Array:
     if sampler is None or uvs is None:
         return np.ones((len(face), 3), np.float32)
     settings = Settings.of_row(tuple(sampler.settings[mesh.material_of_primitive[face]].T))
-    return np.stack(tuple(sample(sampler, settings, Vec(uvs.T), None)), axis=1)
+    return np.stack(tuple(sample([sampler], settings, Vec(uvs.T), None)[0]), axis=1)
 
 
 def interpolated(mesh: Mesh, attribute: Array | None, face: Array, weights: Array) -> Array | None:
