@@ -242,3 +242,14 @@ def test_what_a_camera_file_leaves_in_doubt_is_refused(capsys, fields, mentions)
     write_camera(**fields)
     assert run("render box.obj --camera c.json -o out.png") != 0
     assert mentions in capsys.readouterr().err
+
+
+def test_a_camera_files_distortion_bends_the_picture():
+    barrel = np.array([-1.5, 0, 0, 0])
+    write_camera(width=96, height=54, dist=barrel.tolist())
+    assert run("render box.obj --camera c.json --mask m.npy") == 0
+    camera = [np.array(json.loads(Path("c.json").read_text())[name], float) for name in "RtK"]
+    sides = cv2.projectPoints(np.array([(-1, 0, 0.25), (1, 0, 0.25)]), *camera, barrel)[0]
+    left, right = sides[:, 0, 0]
+    columns = np.flatnonzero(np.load("m.npy")[26])
+    assert (columns[0], columns[-1]) == (np.ceil(left), np.floor(right))
