@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -32,6 +33,32 @@ _LEVELS = {
     "data": np.arange(256, dtype=np.int32) * (_FULL["data"] // 255),
 }
 _PAD_MODES: dict[Wrap, Any] = {"repeat": "wrap", "clamp": "edge", "mirror": "edge"}
+_MOST_COPIED = 1 << 24
+"""Texels. A larger image is read where it lies, which is slower but saves a copy of it."""
+
+
+class Original(NamedTuple):
+    """An image as it was given, with what it takes to read that as its own first level."""
+
+    level: int
+    pixels: Array
+    row_starts: Array
+    columns: Array
+    """These two lead from a place in the level, border and all, to its pixel."""
+    table: Array
+
+    def texel(self, x: Any, y: Any, encoding: Encoding) -> Any:
+        pixel = take(self.pixels, take(self.row_starts, y) + take(self.columns, x))
+        shifts = (24,) if encoding == "alpha" else (0, 8, 16)
+        return _packed([take(self.table, pixel >> shift & 255) for shift in shifts])
+
+
+class _Level(NamedTuple):
+    texels: Array
+    pitch: int
+
+    def texel(self, x: Any, y: Any, _: Encoding) -> Any:
+        return take(self.texels, y * self.pitch + x)
 
 
 class Sampler(NamedTuple):
@@ -50,6 +77,8 @@ class Sampler(NamedTuple):
     """Which are in use. So for the rest, no time is spent on what no texture needs."""
     moves_uv: bool
     has_pixelated: bool
+    originals: tuple[Original, ...]
+    """The levels that `texels` leaves out."""
 
 
 class Settings(NamedTuple):
@@ -75,6 +104,7 @@ class _Atlas:
     levels: Array
     chains: list[tuple[int, int]]
     """For each image: the row of its first level, and how many more it has."""
+    originals: tuple[Original, ...]
     textures: list[Texture]
     """Keeps the images alive, so that their ids stay theirs."""
 
@@ -120,6 +150,7 @@ def sampler_of(textures: Sequence[Texture], encoding: Encoding, filter: Filter) 
         tuple(number in uv_sets for number in range(max(uv_sets) + 1)),
         any(texture.uv_matrix != (1, 0, 0, 0, 1, 0) for texture in textures),
         any(texture.is_pixelated or texture.is_pixelated_afar for texture in textures),
+        atlas.originals,
     )
 
 
@@ -135,38 +166,51 @@ def _atlas_of(textures: list[Texture], encoding: Encoding, has_mipmaps: bool) ->
         for level in range(coarsest + 1):
             across, up = max(width >> level, 1), max(height >> level, 1)
             levels.append((end, across + 2, across, up))
-            end += (across + 2) * (up + 2)
-    texels = np.empty(end, np.int32)
+            if level or width * height <= _MOST_COPIED:
+                end += (across + 2) * (up + 2)
+    texels, originals = np.empty(end, np.int32), []
     for texture, (first, coarsest) in zip(textures, chains, strict=True):
-        _write_levels(texels, levels[first : first + coarsest + 1], texture, encoding)
-    return _Atlas(texels, np.array(levels, np.int32), chains, textures)
+        original = _original(texture, first, encoding)
+        _write_levels(texels, levels[first : first + coarsest + 1], original, texture, encoding)
+        if original.pixels.size > _MOST_COPIED:
+            originals.append(original)
+    return _Atlas(texels, np.array(levels, np.int32), chains, tuple(originals), textures)
+
+
+def _original(texture: Texture, level: int, encoding: Encoding) -> Original:
+    height, width = texture.image.shape[:2]
+    columns, rows = _with_borders(width, height, texture)
+    from_the_top = (height - 1 - rows) * width  # v counts from the bottom row
+    pixels, table = texture.image.view(np.int32).ravel(), _LEVELS.get(encoding, _LEVELS["data"])
+    return Original(level, pixels, from_the_top, columns, table)
+
+
+def _with_borders(width: int, height: int, texture: Texture) -> list[Array]:
+    """The numbers of a level's columns and rows, with what wrapping gives at either end."""
+    sides = zip((width, height), texture.wrap, strict=True)
+    return [np.pad(np.arange(side, dtype=np.int32), 1, _PAD_MODES[wrap]) for side, wrap in sides]
 
 
 def _write_levels(
-    texels: Array, levels: list[tuple[int, int, int, int]], texture: Texture, encoding: Encoding
+    texels: Array,
+    levels: list[tuple[int, int, int, int]],
+    original: Original,
+    texture: Texture,
+    encoding: Encoding,
 ) -> None:
     """The image, then copies of half the size, each texel the mean of 2x2 in the level before."""
-    finer = None
-    for start, pitch, width, height in levels:
-        out = texels[start : start + pitch * (height + 2)]
-        columns, rows = (
-            np.pad(np.arange(side, dtype=np.int32), 1, _PAD_MODES[wrap])
-            for side, wrap in zip((width, height), texture.wrap, strict=True)
-        )
-        if finer is None:
-            pixels, table = (
-                texture.image.view(np.int32).ravel(),
-                _LEVELS.get(encoding, _LEVELS["data"]),
-            )
-            from_the_top = (height - 1 - rows) * width  # v counts from the bottom row
-            _encode(out, pixels, from_the_top, columns, table, encoding)
-        else:
-            source, finer_width, finer_height = finer
-            row_pair = tuple(
-                n * (finer_width + 2) for n in _nearest_two(rows, height, finer_height)
-            )
-            _halve(out, source, row_pair, _nearest_two(columns, width, finer_width), encoding)
-        finer = out, width, height
+    outs = [
+        _Level(texels[start : start + pitch * (up + 2)], pitch) for start, pitch, _, up in levels
+    ]
+    finer: Original | _Level = original
+    if original.pixels.size <= _MOST_COPIED:
+        finer = outs[0]
+        _encode(finer.texels, original, encoding)
+    for out, (before, level) in zip(outs[1:], pairwise(levels), strict=True):
+        numbers = _with_borders(*level[2:], texture)
+        columns, rows = map(_nearest_two, numbers, level[2:], before[2:])
+        _halve(out.texels, finer, rows, columns, encoding)
+        finer = out
 
 
 def _nearest_two(numbers: Array, side: int, finer_side: int) -> tuple[Array, ...]:
@@ -176,22 +220,17 @@ def _nearest_two(numbers: Array, side: int, finer_side: int) -> tuple[Array, ...
 
 
 @fused
-def _encode(
-    out: Array, pixels: Array, row_starts: Array, columns: Array, table: Array, encoding: Encoding
-) -> None:
-    for row in each(row_starts):
-        first = indices(row) * length(columns)
-        for of_row, texel in spread(first, first + length(columns)):
-            column = take(columns, texel - of_row(first))
-            pixel = take(pixels, of_row(take(row_starts, row)) + column)
-            shifts = (24,) if encoding == "alpha" else (0, 8, 16)
-            put(out, texel, _packed([take(table, pixel >> shift & 255) for shift in shifts]))
+def _encode(out: Array, original: Original, encoding: Encoding) -> None:
+    for row in each(original.row_starts):
+        first = indices(row) * length(original.columns)
+        for of_row, texel in spread(first, first + length(original.columns)):
+            put(out, texel, original.texel(texel - of_row(first), of_row(row), encoding))
 
 
 @fused
 def _halve(
     out: Array,
-    finer: Array,
+    finer: Original | _Level,
     rows: tuple[Array, ...],
     columns: tuple[Array, ...],
     encoding: Encoding,
@@ -199,9 +238,9 @@ def _halve(
     for row in each(rows[0]):
         first = indices(row) * length(columns[0])
         for of_row, texel in spread(first, first + length(columns[0])):
-            starts = [of_row(take(table, row)) for table in rows]
-            offsets = [take(table, texel - of_row(first)) for table in columns]
-            four = [unpacked(take(finer, y + x), encoding) for y in starts for x in offsets]
+            ys = [of_row(take(table, row)) for table in rows]
+            xs = [take(table, texel - of_row(first)) for table in columns]
+            four = [unpacked(finer.texel(x, y, encoding), encoding) for y in ys for x in xs]
             mean = scaled((four[0] + four[1] + four[2] + four[3]) * 0.25, encoding)
             stored = np.sqrt(mean) if encoding == "color" else mean
             put(out, texel, _packed([nearest_int(part * _FULL[encoding]) for part in stored]))

@@ -97,6 +97,7 @@ def _paint_likeness(mesh: Mesh) -> tuple[str, Hashable]:
     return mesh.kind, (
         frozenset(id(image) for image in images if image.size > 4 * SMALL_IMAGE),
         bool(images) and mesh.uvs is None,
+        bool(images) and any(material.is_physical for material in mesh.materials),
         mesh.color_mixing,
         mesh.colors is not None and bool((mesh.colors[..., 3:] < 1).any()),
         mesh.width if isinstance(mesh, Lines) else None,

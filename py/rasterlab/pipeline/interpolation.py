@@ -103,6 +103,11 @@ class SurfacePoint:
             return self.viewport.ndc_of(self.screen)
         return self.viewport.ndc_of(self.tile.pinhole_point_of(self.pixel, self.screen.x.dtype))
 
+    @property
+    def _ndc_per_pixel(self) -> list[Any]:
+        zoom = self.tile.warp.zoom if self.tile.warp else 1
+        return [2 / side * zoom for side in self.resolution]
+
     # Where in the triangle
 
     @cached_property
@@ -202,11 +207,12 @@ class SurfacePoint:
             return self.face_normal
         if self.surface.normal_planes is None:
             return self._in_world(self._own_normal)
-        planes = self._per_pixel(take_row(self.surface.normal_planes, self._row))
-        return normalize(transform(planes, self.ndc))
+        return normalize(transform(self._per_pixel(self.normal_planes()), self.ndc))
 
     def normal_planes(self) -> tuple[Any, ...]:
         """For each triangle, a `transform` from NDC to its normal in the world, at some length."""
+        if self.surface.normal_planes is not None:
+            return take_row(self.surface.normal_planes, self._row)
         row = take_row(self.surface.corner_normals, self._primitive)
         corners = [Vec(row[k : k + 3]) * self._side for k in (0, 3, 6)]
         if self.surface.orientations is not None:
@@ -214,12 +220,23 @@ class SurfacePoint:
         return self._planes_of(*corners)
 
     @cached_property
-    def _normal_corners(self) -> tuple[Vec, Vec, Vec]:
-        return self._steps(take_row(self.surface.corner_normals, self._primitive))
+    def _normal_variance(self) -> Any:
+        """The angle by which the smooth normal turns over a pixel, squared: across plus down."""
+        if self.surface.corner_normals is None or self.surface.face_normals is None:
+            return 0
+        planes = self._per_pixel(self.normal_planes())
+        normal, total = transform(planes, self.ndc), 0
+        scale = 1 / (dot(normal, normal) + 1e-36)
+        for axis, step in enumerate(self._ndc_per_pixel):
+            change = planes[axis::3]
+            lengthwise = dot(change, normal)
+            total = total + (dot(change, change) - lengthwise * lengthwise * scale) * (step * step)
+        return abs(total) * scale
 
     @cached_property
     def _own_normal(self) -> Vec:
-        return self._between(*self._normal_corners)
+        assert self.surface.corner_normals is not None
+        return self.interpolated(self.surface.corner_normals)
 
     def _in_world(self, normal: Vec) -> Vec:
         if self.surface.orientations is not None:
@@ -262,8 +279,7 @@ class SurfacePoint:
     @cached_property
     def _uv_slopes(self) -> list[Vec]:
         """How each set's u and v change over one pixel across, then down (the quotient rule)."""
-        zoom = self.tile.warp.zoom if self.tile.warp else 1
-        per_pixel = [self._uv_scale * (2 / side * zoom) for side in self.resolution]
+        per_pixel = [self._uv_scale * step for step in self._ndc_per_pixel]
         return [
             Vec(
                 (planes[3 * k + axis] - uv[k] * planes[6 + axis]) * per_pixel[axis]
@@ -272,32 +288,6 @@ class SurfacePoint:
             )
             for planes, uv in zip(self._uv_planes, self._uvs, strict=True)
         ]
-
-    # Rates of change
-
-    @cached_property
-    def _weight_slopes(self) -> list[Vec]:
-        """How the second and third weights change over one pixel, by the quotient rule."""
-        planes, weights, scale = self._planes, self.barycentric, self._undivided[2]
-        rates = []
-        for axis, side in enumerate(self.resolution):
-            second, third, total = planes[axis::3]
-            per_pixel = scale * (2 / side * (self.tile.warp.zoom if self.tile.warp else 1))
-            rates.append(vec(second - weights.y * total, third - weights.z * total) * per_pixel)
-        return rates
-
-    def _slopes(self, to_second: Vec, to_third: Vec) -> Vec:
-        """How an interpolated value changes over one pixel across, then down."""
-        changes = (to_second * rate.x + to_third * rate.y for rate in self._weight_slopes)
-        return Vec(part for change in changes for part in change)
-
-    @cached_property
-    def _normal_variance(self) -> Any:
-        """The square of how far the smooth normal turns over one pixel across, plus down."""
-        if self.surface.corner_normals is None or self.surface.face_normals is None:
-            return 0
-        slopes = self._slopes(*self._normal_corners[1:])
-        return dot(slopes, slopes)
 
 
 def within_unit(x: Any) -> Any:

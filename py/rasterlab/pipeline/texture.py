@@ -10,7 +10,7 @@ import numpy as np
 from ..fuser import Carry, only_where, take, take_consecutive, take_row
 from ..vec import Vec, dot, fract, mix, transform, vec
 from ..world.texture import WRAPS
-from .atlas import CHANNELS, Sampler, Settings, scaled, unpacked
+from .atlas import CHANNELS, Encoding, Original, Sampler, Settings, scaled, unpacked
 from .fast_math import nearest_int, rough_log2
 
 
@@ -76,7 +76,8 @@ def _wrapped(coordinate: Any, mode: Any, modes_in_use: tuple[str, ...]) -> Any:
 def _nearest(samplers: Sequence[Sampler], level: Any, u: Any, v: Any) -> Vec:
     start, pitch, width, height = take_row(samplers[0].levels, level)
     x, y = (vec(u, v) * vec(width, height).astype(np.float32) + 1).astype(np.int32)
-    return _channels(samplers, [take(each.texels, start + y * pitch + x) for each in samplers])
+    texels = [(take(each.texels, start + y * pitch + x),) for each in samplers]
+    return _unpacked_row(samplers, texels, level, x, y)[0]
 
 
 def _bilinear(samplers: Sequence[Sampler], level: Any, u: Any, v: Any, is_sharp: Any) -> Vec:
@@ -88,12 +89,28 @@ def _bilinear(samplers: Sequence[Sampler], level: Any, u: Any, v: Any, is_sharp:
     if is_sharp is not False:
         across, up = (np.where(is_sharp, np.floor(part + 0.5), part) for part in (across, up))
     rows = []
-    for first in (corner := start + y * pitch + x, corner + pitch):
-        left, right = zip(*(take_consecutive(s.texels, first, 2) for s in samplers), strict=True)
-        rows.append(mix(_channels(samplers, left), _channels(samplers, right), across))
+    for step, first in enumerate((corner := start + y * pitch + x, corner + pitch)):
+        texels = [take_consecutive(each.texels, first, 2) for each in samplers]
+        left, right = _unpacked_row(samplers, texels, level, x, y + step)
+        rows.append(mix(left, right, across))
     return Vec(mix(rows[0], rows[1], up))
 
 
-def _channels(samplers: Sequence[Sampler], texels: Sequence[Any]) -> Vec:
-    pairs = zip(texels, samplers, strict=True)
-    return Vec(part for texel, sampler in pairs for part in unpacked(texel, sampler.encoding))
+def _unpacked_row(
+    samplers: Sequence[Sampler], texels: list[tuple[Any, ...]], level: Any, x: Any, y: Any
+) -> list[Vec]:
+    """From each sampler's texels at x, x + 1 and so on, to all the channels at each place."""
+    places: list[list[Any]] = [[] for _ in texels[0]]
+    for sampler, row in zip(samplers, texels, strict=True):
+        for original in sampler.originals:
+            read = partial(_from_original, original, sampler.encoding, x, y, len(row))
+            row = only_where(level == original.level, read, row)
+        for channels, texel in zip(places, row, strict=True):
+            channels.extend(unpacked(texel, sampler.encoding))
+    return [Vec(channels) for channels in places]
+
+
+def _from_original(
+    original: Original, encoding: Encoding, x: Any, y: Any, count: int, keep: Carry
+) -> tuple[Any, ...]:
+    return tuple(original.texel(keep(x) + step, keep(y), encoding) for step in range(count))
