@@ -15,7 +15,7 @@ import numpy as np
 from . import ir
 from .fingerprint import fingerprint
 from .ir import ADDRESS, FLOAT32, FLOAT64, INT32, INT64, DType, Node, op
-from .memory import WIDEST_ROW_BYTES, Table
+from .memory import WIDEST_ROW_BYTES, TracedTable
 from .primitives import rebuilt
 from .value import Value
 
@@ -140,6 +140,6 @@ def stand_ins(given: tuple[Any, ...]) -> tuple[Any, ...]:
             for wanted in (_C_CONTIGUOUS, _C_CONTIGUOUS | _WRITEABLE)
         )
         size = columns, ir.convert(rows, INT32)
-        return Table(part.dtype, *size, read(array, _DATA), zeros, is_readable, is_writable)
+        return TracedTable(part.dtype, *size, read(array, _DATA), zeros, is_readable, is_writable)
 
     return replaced(given, stand_in)  # type: ignore[no-any-return]

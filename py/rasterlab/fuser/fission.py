@@ -15,15 +15,22 @@ from .ir import ADDRESS, BOOL, Block, Graph, Node, blocks_of, walk
 
 _QUEUE_LANES = 128
 _LONG_BODY = 100
+_WEIGHTS = {"pin": 0, "get": 0, "load": 0, "gather": 18}
+"""What a vector operation counts for, if not 1."""
 _STAYS_IN_ITS_PASS = ("variable", "spill", "gather")
 
 
 def split_long_loops(graph: Graph, lanes: int) -> None:
-    """Change the outermost loops of a finished graph."""
+    """Change a finished graph."""
+    for loop, tail in long_loops(graph):
+        loop.op, loop.detail = "group", (_Fission(lanes).split(loop.detail[0], tail),)
+
+
+def long_loops(graph: Graph) -> list[tuple[Node, Block]]:
+    """The outermost loops that are worth splitting, each with its long part."""
     guarded = (block for guard in graph.body.body for block in blocks_of(guard))
-    for loop in [node for block in guarded for node in block.body if node.op == "loop"]:
-        if tail := _long_tail_of(*loop.detail):
-            loop.op, loop.detail = "group", (_Fission(lanes).split(loop.detail[0], tail),)
+    loops = (node for block in guarded for node in block.body if node.op == "loop")
+    return [(loop, tail) for loop in loops if (tail := _long_tail_of(*loop.detail))]
 
 
 def _long_tail_of(block: Block) -> Block | None:
@@ -196,7 +203,7 @@ def _cut(steps: list[Node], length: int) -> list[list[Node]]:
 
 
 def _length(step: Node) -> int:
-    return sum(n.is_vector and n.op not in ("pin", "get", "load") for n in _within(step))
+    return sum(_WEIGHTS.get(node.op, 1) for node in _within(step) if node.is_vector)
 
 
 def _within(step: Node) -> Iterator[Node]:

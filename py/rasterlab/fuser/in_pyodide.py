@@ -8,9 +8,9 @@ from pyodide.ffi import to_js  # type: ignore[import-not-found]
 from pyodide_js import _module as emscripten  # type: ignore[import-not-found]
 
 from . import to_wasm
+from .fission import long_loops
 from .ir import Graph, Node
 
-LANES = 4
 _NAME = ctypes.create_string_buffer(b"kernel")
 _ONE_ARGUMENT = 8
 """CPython's METH_O."""
@@ -30,12 +30,17 @@ class _Scratch(bytes):
         remove(self.definition[1])
 
 
+def lane_count(graph: Graph) -> int:
+    """Two registers to a value mean fewer branches. Long loops gain nothing for their size."""
+    return 4 if long_loops(graph) else 8
+
+
 def load(graph: Graph, result: Node) -> Callable[[bytes], bool]:
     """A built-in function, as a call through ctypes would take a detour through JavaScript.
 
     It does not come through Emscripten's loader either, which never unloads anything.
     """
-    module, scratch_bytes = to_wasm.module_of(graph, result, LANES)
+    module, scratch_bytes = to_wasm.module_of(graph, result, lane_count(graph))
     imports = to_js({"env": {"memory": emscripten.memory}})
     instance = WebAssembly.Instance.new(WebAssembly.Module.new(to_js(module)), imports)
     address = emscripten.addFunction(instance.exports.run)

@@ -42,9 +42,8 @@ class Fallback:
 
 
 _UNFIT = Fallback(
-    "an array to be written is strided or read-only, or Python's numbers exceed what can be fused"
+    "an array to be written is strided or read-only, or an array or a Python int is too large"
 )
-
 _RESTLESS = Fallback("a value from outside the function keeps changing; pass it as an argument")
 _CHANGES_ITS_DATA = Fallback("a function that changes data outside itself can't be fused")
 
@@ -133,7 +132,7 @@ class _Variant:
 
 
 @dataclass
-class _History:
+class _TraceHistory:
     """The traces of one layout and code, which differ in the outside values that the code reads."""
 
     traces: int = 0
@@ -156,7 +155,7 @@ class _Variants:
     def __init__(self, function: Callable[..., None]) -> None:
         self._function = function
         self._by_layout: dict[Hashable, _Variant | Fallback] = {}
-        self._histories: dict[Hashable, _History] = {}
+        self._histories: dict[Hashable, _TraceHistory] = {}
         self.recent: tuple[tuple[arguments.Packer, Run], ...] = ()
 
     def run(self, given: tuple[Any, ...]) -> Fallback | None:
@@ -185,7 +184,9 @@ class _Variants:
             if variant := self._by_layout.get(layout):
                 return variant
             outline = arguments.layout_of(arguments.replaced(given, _without_outside_values))
-            history = self._histories.get(outline) or _kept(self._histories, outline, _History())
+            history = self._histories.get(outline) or _kept(
+                self._histories, outline, _TraceHistory()
+            )
             if reason := history.reason_to_wait(layout):
                 return reason
             variant = _compile(self._function, given, layout)

@@ -15,7 +15,7 @@ WIDEST_ROW_BYTES = 4096
 
 
 @dataclass(eq=False)
-class Table:
+class TracedTable:
     """The stand-in for an array argument: `rows` rows of `columns` elements."""
 
     dtype: DType
@@ -50,7 +50,7 @@ class Table:
         self.is_written |= is_for_writing
 
 
-def load(table: Table, index: Any, columns: int, rows: int = 1) -> tuple[Value, ...]:
+def load(table: TracedTable, index: Any, columns: int, rows: int = 1) -> tuple[Value, ...]:
     """The elements of `rows` rows from `index`, which is clamped so that they all exist."""
     graph, row = current(), _row_of(index)
     table.check(columns, is_for_writing=False)
@@ -73,7 +73,7 @@ def load(table: Table, index: Any, columns: int, rows: int = 1) -> tuple[Value, 
     return tuple(Value(node, elements_of((index,))) for node in nodes)
 
 
-def store(table: Table, index: Any, columns: Sequence[Any]) -> None:
+def store(table: TracedTable, index: Any, columns: Sequence[Any]) -> None:
     """Write the real elements whose row exists."""
     graph, elements, row = current(), _writers(index, *columns), _row_of(index)
     table.check(len(columns), is_for_writing=True)
@@ -98,7 +98,7 @@ def store(table: Table, index: Any, columns: Sequence[Any]) -> None:
             )
 
 
-def combine(table: Table, index: Any, value: Any, ufunc: np.ufunc) -> Value:
+def combine(table: TracedTable, index: Any, value: Any, ufunc: np.ufunc) -> Value:
     """`ufunc.at(table, index, value)`. Gives what each element found there, if that is a sum."""
     graph, elements, row = current(), _writers(index, value), _row_of(index)
     table.check(1, is_for_writing=True)
@@ -129,7 +129,11 @@ def combine(table: Table, index: Any, value: Any, ufunc: np.ufunc) -> Value:
 
 
 def _update(
-    table: Table, row: Node, new: Node, elements: Elements, merged: Callable[[Node, Node], Node]
+    table: TracedTable,
+    row: Node,
+    new: Node,
+    elements: Elements,
+    merged: Callable[[Node, Node], Node],
 ) -> Node:
     """Merge `new` into a table of one column, in the order of the lanes. Gives what was there."""
     graph, first = current(), first_of_run(row)
@@ -139,7 +143,10 @@ def _update(
         assert first
         address = table.address_of(first)
         old = _load(table, address, is_vector=True)
-        _store("store", address, splat(merged(old, new)), *mask)
+        result = splat(merged(old, new))
+        if mask and result.op == "select" and result.inputs[2] is old:  # one blend will do
+            mask, result = (op("and", result.inputs[0], *mask),), result.inputs[1]
+        _store("store", address, result, *mask)
         graph.set(found, old)
 
     def lane_by_lane() -> None:
@@ -160,7 +167,7 @@ def _update(
     return graph.get(found)
 
 
-def _load_clamped(table: Table, row: Node, rows: int) -> list[Node]:
+def _load_clamped(table: TracedTable, row: Node, rows: int) -> list[Node]:
     graph, size = current(), table.dtype.itemsize
     last = op("sub", table.rows, rows)
     start = op("select", op("lt", last, 0), table.zeros, table.start)
@@ -203,11 +210,11 @@ def _writers(*operands: Any) -> Elements | None:
     return elements
 
 
-def _is_valid(table: Table, row: Node, elements: Elements) -> Node:
+def _is_valid(table: TracedTable, row: Node, elements: Elements) -> Node:
     return op("and", op("below", row, table.rows), elements.mask)
 
 
-def _load(table: Table, address: Node, is_vector: bool = False) -> Node:
+def _load(table: TracedTable, address: Node, is_vector: bool = False) -> Node:
     like = ir.constant(0, table.dtype)
     return current().effect("load", address, detail=0, like=splat(like) if is_vector else like)
 

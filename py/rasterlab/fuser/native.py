@@ -24,7 +24,7 @@ def load(trace: Callable[[], tuple[Graph, Node]], layout: Any) -> Callable[[byte
         return linked(code)
     from .to_llvm import module_of
 
-    text = module_of(*trace(), lane_count())
+    text = module_of(*trace(), lane_count(), "avx512vl" in _features())
     if not (code := cache.read(_target() + text)):
         code = compiled(text)
         cache.write(_target() + text, code)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from . import loops, memory
 from .ir import tracing
-from .memory import Table
+from .memory import TracedTable
 from .value import Value
 
 CHUNK = 1 << 16
@@ -42,7 +42,7 @@ class Carry(Protocol):
 def each(start: Any, stop: Any = None) -> Iterator[Index]:
     """Loop over `range(start, stop)`, over `range(count)`, or over the rows of an array."""
     if stop is None:
-        start, stop = 0, length(start) if isinstance(start, np.ndarray | Table) else start
+        start, stop = 0, length(start) if isinstance(start, np.ndarray | TracedTable) else start
     if tracing.get():
         yield from loops.each(start, stop)
     else:
@@ -52,7 +52,9 @@ def each(start: Any, stop: Any = None) -> Iterator[Index]:
 
 def length(table: Any) -> Any:
     """`len(table)`."""
-    return Value(table.rows, is_python_number=True) if isinstance(table, Table) else len(table)
+    return (
+        Value(table.rows, is_python_number=True) if isinstance(table, TracedTable) else len(table)
+    )
 
 
 def indices(index: Index) -> Any:
@@ -189,7 +191,7 @@ def runs(index: Any) -> tuple[Any, Carry]:
 
 def take(table: Any, index: Index) -> Any:
     """`table[index]` for a flat array. An index past either end reads that end, or 0 if none."""
-    if isinstance(table, Table):
+    if isinstance(table, TracedTable):
         return memory.load(table, index, 1)[0]
     if _is_slice_of(table, index):
         return table[index].copy()
@@ -198,14 +200,14 @@ def take(table: Any, index: Index) -> Any:
 
 def take_row(table: Any, index: Index) -> tuple[Any, ...]:
     """Like `take` for an array of rows: one array for each column."""
-    if isinstance(table, Table):
+    if isinstance(table, TracedTable):
         return memory.load(table, index, table.columns)
     return tuple(take(table.reshape(len(table), math.prod(table.shape[1:])), index).T)
 
 
 def take_consecutive(table: Any, start: Any, count: int) -> tuple[Any, ...]:
     """`table[start]`, `table[start + 1]` and so on, with `start` moved so that all exist."""
-    if isinstance(table, Table):
+    if isinstance(table, TracedTable):
         return memory.load(table, start, 1, rows=count)
     table = _padded(table, count)
     first = np.clip(indices(start), 0, len(table) - count).astype(np.intp)
@@ -215,7 +217,7 @@ def take_consecutive(table: Any, start: Any, count: int) -> tuple[Any, ...]:
 def put(table: Any, index: Index, value: Any) -> None:
     """`table[index] = value`, with a tuple for a row. Indices outside the table write nothing."""
     columns = tuple(map(indices, value if isinstance(value, tuple) else (value,)))
-    if isinstance(table, Table):
+    if isinstance(table, TracedTable):
         return memory.store(table, index, columns)
     if not _is_slice_of(table, index):
         index, columns, _ = _within(table, index, columns)
@@ -244,7 +246,7 @@ def fetch_add(table: Any, index: Index, amount: Any) -> Any:
     """
     if table.dtype != np.int32:
         raise TypeError(f"fetch_add wants a table of int32, got {table.dtype}")
-    if isinstance(table, Table):
+    if isinstance(table, TracedTable):
         return memory.combine(table, index, amount, np.add)
     rows, (amounts,), is_inside = _within(table, index, (np.asarray(indices(amount), np.int32),))
     order = np.argsort(rows, kind="stable")
@@ -259,7 +261,7 @@ def fetch_add(table: Any, index: Index, amount: Any) -> Any:
 
 
 def _scatter(ufunc: np.ufunc, table: Any, index: Index, value: Any) -> None:
-    if isinstance(table, Table):
+    if isinstance(table, TracedTable):
         memory.combine(table, index, value, ufunc)
     else:
         rows, (values,), _ = _within(table, index, (np.asarray(indices(value), table.dtype),))

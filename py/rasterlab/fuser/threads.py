@@ -70,12 +70,11 @@ def parallel(
                 errors.append(error)
 
     # A worker holds its seat while it helps. One that comes too late finds it taken by the caller.
-    seats = [threading.Lock() for _ in range(helpers)]
+    _start_workers(helpers)
+    seats = [threading.Lock() for _ in _workers[:helpers]]
     try:
         for seat in seats:
             _invitations.put((seat, copy_context(), work))
-        if len(_workers) < helpers:
-            _start_workers(helpers)
         work()
     finally:
         waiting.clear()
@@ -96,11 +95,13 @@ def _start_workers(count: int) -> None:
 
 def _serve() -> None:
     while True:
-        seat, context, work = _invitations.get()
-        if seat.acquire(blocking=False):
-            context.run(work)
-            del context, work
-            seat.release()
+        _help(*_invitations.get())
+
+
+def _help(seat: Any, context: Context, work: Callable[[], None]) -> None:
+    if seat.acquire(blocking=False):
+        context.run(work)
+        seat.release()
 
 
 def _forget_workers() -> None:

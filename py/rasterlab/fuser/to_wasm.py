@@ -26,7 +26,7 @@ _ZERO = CODES["v128.const"] + bytes(_REGISTER_BYTES)
 def module_of(graph: Graph, result: Node, lanes: int) -> tuple[bytes, int]:
     """The module, and the size of the scratch memory that it needs."""
     split_long_loops(graph, lanes)
-    writer = _Writer(lanes)
+    writer = _WasmWriter(lanes)
     writer.block(graph.entry)
     writer.code += (i32(id(True)), i32(id(False)), *writer.values[result], wasm.SELECT)
     return wasm.module(writer.local_types, b"".join(writer.code)), writer.scratch_bytes
@@ -40,7 +40,7 @@ def _shape(node: Node) -> str:
     return _TYPES[node.dtype] + f"x{_per_register(node.dtype)}" * node.is_vector
 
 
-class _Writer:
+class _WasmWriter:
     """Has a method for each operation, which gives the code for each register of its value."""
 
     def __init__(self, lanes: int) -> None:
@@ -117,6 +117,11 @@ class _Writer:
         if node.op in ("shl", "shr") and node.is_vector:
             if inputs[1].op != "splat":
                 return self.lane_by_lane(node, node.op)
+            if node.op == "shl" and inputs[1].number == 32 and _is_widened(inputs[0]):
+                halves = shuffle(0, 4, 1, 5), shuffle(2, 6, 3, 7)
+                return [
+                    _ZERO + code + h for code in self.values[inputs[0].inputs[0]] for h in halves
+                ]
             bits = self.values[inputs[1].inputs[0]][0]
             operands[1] = [bits + CODES["i32.from_i64"] * (node.dtype == INT64)] * len(operands[0])
         if code is None:
@@ -144,6 +149,9 @@ class _Writer:
         """A mask with lanes as wide as those of `dtype`."""
         if dtype.itemsize < 8:
             return self.values[mask]
+        if mask.op == "and" and mask.inputs[0] in self._wide_masks:
+            pairs = zip(*(self.mask_for(dtype, each) for each in mask.inputs), strict=True)
+            return [a + b + _AND for a, b in pairs]
         halves = shuffle(0, 0, 1, 1), shuffle(2, 2, 3, 3)
         return self._wide_masks.get(mask) or [m + m + h for m in self.values[mask] for h in halves]
 
@@ -342,6 +350,10 @@ class _Writer:
 
     def _repeat(self, _: Node, condition: Node) -> None:
         self.code += (*self.values[condition], wasm.REPEAT_IF, wasm.END)
+
+
+def _is_widened(node: Node) -> bool:
+    return node.op == "convert" and (node.inputs[0].dtype, node.dtype) == (INT32, INT64)
 
 
 def _is_zero(node: Node) -> bool:

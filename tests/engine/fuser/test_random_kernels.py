@@ -92,10 +92,8 @@ def numbers(rng, dtype, shape):
 
 @pytest.fixture
 def lanes(request, monkeypatch):
-    if sys.platform == "emscripten":
-        monkeypatch.setattr("rasterlab.fuser.in_pyodide.LANES", request.param)
-    else:
-        monkeypatch.setattr("rasterlab.fuser.native.lane_count", lambda: request.param)
+    host = "in_pyodide" if sys.platform == "emscripten" else "native"
+    monkeypatch.setattr(f"rasterlab.fuser.{host}.lane_count", lambda *_: request.param)
 
 
 @pytest.mark.parametrize(
