@@ -47,8 +47,8 @@ def test_the_cache_survives_races_damage_and_edits(tmp_path):
         file.write_bytes(file.read_bytes()[:-100])
     assert finish(start(tmp_path, **site)) == [picture, "0", "True"]
 
-    source = tmp_path / "site/rasterlab/pipeline/fast_math.py"
-    source.write_text(source.read_text() + "\ndef to_srgb(linear): return linear * 0.5\n")
+    source = tmp_path / "site/rasterlab/fuser/operations.py"
+    source.write_text(source.read_text() + "OPERATIONS[np.divide] = OPERATIONS[np.multiply]\n")
     assert finish(start(tmp_path, **site))[0] != picture
 
 
