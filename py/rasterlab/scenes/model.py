@@ -179,8 +179,9 @@ class Viewer(Showpiece):
             usual = min(max(round(200 / math.sqrt(count)), 2), 8)  # few points are hard to find
             options["point_size"] = self.values["point_size"] or usual
         if lights := self._pose_now().lights:
-            # With no shadows, as other viewers show them. Those of many lamps would be slow.
-            return options | {"lights": moved_lights(lights, self._placement())}
+            options["lights"] = moved_lights(lights, self._placement())
+        if lights or self._light.is_sky_in_use:
+            return options  # the user's own light starts without shadows, as in other viewers
         return options | {"shadows": True, "ground": self.ground()}
 
     @property

@@ -209,7 +209,6 @@ def middle_and_corner(page, **values):
 def test_a_panorama_lights_the_model_and_can_show_behind_it(page, drops):
     for files in drops:
         page.drop(files)
-    page.session.choose("shadows", False)
     page.session.choose("background", "#000000")
     # In an even light, a white matte wall sends back just that light: 1/4, 1/8 and 1/16.
     light, doubled = [137, 99, 71], [188, 137, 99]
