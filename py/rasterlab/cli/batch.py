@@ -22,7 +22,7 @@ Draw = Callable[[str, str, Namespace, Drafts], None]
 
 
 @dataclass
-class Outcome:
+class ModelResult:
     drafts: Drafts
     read: inputs.Inputs = field(default_factory=inputs.Inputs)
     warnings: list[str] = field(default_factory=list)
@@ -59,7 +59,9 @@ def draw_all(draw: Draw, places: dict[str, str], options: Namespace) -> int:
         with closing(outcomes):
             steps = with_progress(outcomes, len(tasks), "model") if tasks[1:] else outcomes
             for outcome, model in zip(steps, places, strict=True):
-                outcome = outcome or Outcome(Drafts(), error="the process that drew it was killed")
+                outcome = outcome or ModelResult(
+                    Drafts(), error="the process that drew it was killed"
+                )
                 read.opened |= outcome.read.opened | outcome.read.companions
                 for warning in outcome.warnings:
                     _report("warning", model, warning)
@@ -77,8 +79,8 @@ def draw_all(draw: Draw, places: dict[str, str], options: Namespace) -> int:
     return done
 
 
-def _attempt(draw: Draw, options: Namespace, owner: str, task: tuple[str, str]) -> Outcome:
-    outcome = Outcome(Drafts(owner))
+def _attempt(draw: Draw, options: Namespace, owner: str, task: tuple[str, str]) -> ModelResult:
+    outcome = ModelResult(Drafts(owner))
     with warnings.catch_warnings(record=True) as caught, inputs.recording() as outcome.read:
         warnings.simplefilter("always", UserWarning)
         try:

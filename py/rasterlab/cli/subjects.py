@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import Camera, Frame, SceneGraph, SceneNode, Shader, render
+from ..api.frame import Frame
+from ..api.rendering import render
 from ..core.arguments import Array
 from ..core.limits import MAX_IMAGE_PIXELS
 from ..formats.source import read_file
@@ -15,6 +16,10 @@ from ..formats.text import decode
 from ..scenes import SCENES, create
 from ..scenes.base import Scene, SolidScene
 from ..scenes.still import render_scene
+from ..world.camera import Camera
+from ..world.node import SceneNode
+from ..world.scene_graph import SceneGraph
+from ..world.shader import Shader
 from .cameras import Tripod, check_view, model_tripod, scene_tripod
 from .environments import environment_of
 from .models import Playback, open_playback, reach_of

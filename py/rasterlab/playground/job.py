@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from .. import Camera, Frame, Model, render
+from ..api.frame import Frame
+from ..api.rendering import render
 from ..scenes.base import Label
 from ..scenes.comparison import Comparison
+from ..world.camera import Camera
+from ..world.model import Model
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from .. import Frame, render
+from ..api.frame import Frame
+from ..api.rendering import render
 from ..core import arguments
 from ..core.arguments import Array
 from .base import FlatScene, Scene, SolidScene

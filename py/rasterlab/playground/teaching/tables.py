@@ -29,7 +29,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class InspectorTable:
     title: str
     columns: tuple[str, ...]
     rows: list[Row]
@@ -104,7 +104,7 @@ def _summary(winner: Contender | None, count: int) -> str:
     return f"{_name(winner)} won, as {why} of {count:,} fragments."
 
 
-def _contest(rivals: list[Contender]) -> Table:
+def _contest(rivals: list[Contender]) -> InspectorTable:
     rows, is_hidden = [], False
     has_depth_test = rivals[0].seen.render_pass.depth_test
     for claim in rivals[:MOST_CONTENDERS]:
@@ -121,10 +121,10 @@ def _contest(rivals: list[Contender]) -> Table:
         cells = ["front" if plain(f.is_front)[0] else "back", number(plain(f.depth)[0]), fate]
         rows.append(Row(_name(claim), cells, hex_of(plain(f.color)), claim.is_winner))
     note = f"The nearest {MOST_CONTENDERS}." if len(rivals) > MOST_CONTENDERS else ""
-    return Table("Fragments", ("Side", "Depth", "Result"), rows, note)
+    return InspectorTable("Fragments", ("Side", "Depth", "Result"), rows, note)
 
 
-def _tables_of(winner: Contender, x: int, y: int) -> Iterator[Table]:
+def _tables_of(winner: Contender, x: int, y: int) -> Iterator[InspectorTable]:
     yield _vertices(winner)
     if winner.is_triangle:
         yield _weights(winner, x, y)
@@ -133,16 +133,16 @@ def _tables_of(winner: Contender, x: int, y: int) -> Iterator[Table]:
         yield from _light(winner)
 
 
-def _vertices(winner: Contender) -> Table:
+def _vertices(winner: Contender) -> InspectorTable:
     rows = []
     for space, corners in winner.spaces().items():
         columns = ["\n".join(map(number, column)) for column in corners.T]
         letters = "\n".join("ABC"[: len(corners)])
         rows.append(Row(space, [letters, *columns, *[""] * (4 - len(columns))]))
-    return Table("Vertices", ("Corner", "x", "y", "z", "w"), rows)
+    return InspectorTable("Vertices", ("Corner", "x", "y", "z", "w"), rows)
 
 
-def _weights(winner: Contender, x: int, y: int) -> Table:
+def _weights(winner: Contender, x: int, y: int) -> InspectorTable:
     (step,) = winner.steps(x, y, 1, 1)
     is_corrected = winner.seen.render_pass.perspective_correct
     rows = [
@@ -157,10 +157,10 @@ def _weights(winner: Contender, x: int, y: int) -> Table:
         note += (
             " This triangle was clipped: the first two rows are those of the piece that is left."
         )
-    return Table("Edges and weights", ("A", "B", "C"), rows, note)
+    return InspectorTable("Edges and weights", ("A", "B", "C"), rows, note)
 
 
-def _surface(winner: Contender) -> Table:
+def _surface(winner: Contender) -> InspectorTable:
     f = winner.fragment
     rows = [_row("Position", plain(f.position))]
     if f.surface.face_normals is not None:
@@ -175,10 +175,10 @@ def _surface(winner: Contender) -> Table:
     rows.append(_row("Unlit colour", plain(f.color), plain(f.color)))
     if winner.alpha_mode != "opaque":
         rows.append(_row("Alpha", plain(f.alpha)))
-    return Table("Surface", ("x, r", "y, g", "z, b"), rows, note)
+    return InspectorTable("Surface", ("x, r", "y, g", "z, b"), rows, note)
 
 
-def _light(winner: Contender) -> Iterator[Table]:
+def _light(winner: Contender) -> Iterator[InspectorTable]:
     f = winner.fragment
     factors, parts = [], [("Ambient", plain(f.blinn_phong_ambient(f.linear_color)))]
     for index, share in enumerate(winner.light_shares(), 1):
@@ -191,13 +191,13 @@ def _light(winner: Contender) -> Iterator[Table]:
         parts.append(("Emission", plain(f.emission)))
     if factors:
         note = "The share that shadow and distance leave, Lambert's cosine, and Blinn's highlight."
-        yield Table("Lights", ("Arriving", "n · l", "(n · h)ˢ"), factors, note)
+        yield InspectorTable("Lights", ("Arriving", "n · l", "(n · h)ˢ"), factors, note)
     parts.append(("Sum", np.sum([part for _, part in parts], axis=0)))
     rows = [_row(name, part, linear_to_srgb(part)) for name, part in parts]
-    yield Table("Linear light", RGB_COLUMNS, rows)
+    yield InspectorTable("Linear light", RGB_COLUMNS, rows)
 
 
-def _outcome(winner: Contender | None, in_frame: Array, on_canvas: Array) -> Table:
+def _outcome(winner: Contender | None, in_frame: Array, on_canvas: Array) -> InspectorTable:
     levels, notes = {}, []
     if winner:
         function = winner.drawable.shader
@@ -218,4 +218,4 @@ def _outcome(winner: Contender | None, in_frame: Array, on_canvas: Array) -> Tab
         Row(name, list(map(str, rgb)), hex_of(rgb / 255), name == last)
         for name, rgb in levels.items()
     ]
-    return Table("Final bytes", RGB_COLUMNS, rows, " ".join(notes))
+    return InspectorTable("Final bytes", RGB_COLUMNS, rows, " ".join(notes))
