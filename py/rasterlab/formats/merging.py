@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.normal_matrix import handedness, transform_normal
+from ..core.vectors import unit
 from ..vec import Vec
 from ..world.lines import Lines
 from ..world.mesh import Kind, Mesh
@@ -155,9 +156,9 @@ def _placed(models: Sequence[Model]) -> list[_Placed]:
             if mesh.kind == "triangles" and signs[own].min() < 0:  # mirrored, it still faces out
                 corners = np.where(signs[own] < 0, corners[:, [0, 2, 1]], corners)
             if normals is not None:
-                normals = _unit(normals @ for_normals[own])
+                normals = unit(normals @ for_normals[own]).astype(np.float32)
             if tangents is not None:  # a mirror also changes the side on which v grows
-                along = _unit(tangents[:, :3] @ linear[own].transpose(0, 2, 1))
+                along = unit(tangents[:, :3] @ linear[own].transpose(0, 2, 1)).astype(np.float32)
                 tangents = np.concatenate([along, tangents[:, 3:] * signs[own]], axis=2)
         firsts = first_vertex + len(mesh.vertices) * np.arange(
             len(model.transforms), dtype=np.int32
@@ -166,9 +167,3 @@ def _placed(models: Sequence[Model]) -> list[_Placed]:
         placed.append(_Placed(vertices.reshape(-1, 3), corners, normals, tangents))
         first_instance, first_vertex = own.stop, first_vertex + len(placed[-1].vertices)
     return placed
-
-
-def _unit(vectors: Array) -> Array:
-    """(..., 3) float32 of length 1, or 0."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / (lengths + 1e-300), np.float32)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import dot, lengths
 from ..core.welding import grid_cells, weld
-from .triangles import NEXT, TriangleSoup, dot, lengths, means, numbered, totals
+from .triangles import NEXT, TriangleSoup, means, numbered, totals
 
 
 def clusters(

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arguments import Array
-from .triangles import NEXT, TriangleSoup, dot, lengths, numbered, unit
+from ..core.vectors import dot, lengths, unit
+from .triangles import NEXT, TriangleSoup, numbered
 
 TOUCHING = 5e-3
 """An edge this close to a surface counts as resting on it."""

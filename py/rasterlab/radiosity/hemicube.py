@@ -13,6 +13,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.matrices import perspective, scale, translate
+from ..core.vectors import dot, unit
 from ..fuser import fused, length, scatter_add, take
 from ..pipeline.batches import Batch
 from ..pipeline.depth import label_of
@@ -22,7 +23,7 @@ from ..pipeline.vertex import each_copy
 from ..pipeline.view import view_of
 from ..world.camera import Camera
 from ..world.mesh import Mesh
-from .triangles import TriangleSoup, dot, unit
+from .triangles import TriangleSoup
 
 _X, _Y, _Z = np.eye(3)
 _AIMS = ((_Z, _Y), (_Z, -_Y), (_X, _Z), (-_X, _Z), (_Y, _Z), (-_Y, _Z))

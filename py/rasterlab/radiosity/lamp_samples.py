@@ -7,9 +7,10 @@ from random import Random  # numpy's takes a noticeable time to import in a brow
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import lengths
 from .clusters import clusters
 from .meshing import halved
-from .triangles import TriangleSoup, lengths, means, numbered
+from .triangles import TriangleSoup, means, numbered
 
 PIECES_PER_SAMPLE = 4
 """At least. With fewer, the parts would be ragged and unequal."""

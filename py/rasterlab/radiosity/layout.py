@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import lengths
 from ..world.mesh import Mesh
 from . import contacts, meshing, paint
 from .clusters import clusters, simplified, smoothed
 from .nodes import Nodes, adjacent_edges, nodes_of, smooth_surfaces
 from .sides import lit_sides
-from .triangles import NEXT, TriangleSoup, lengths, means, numbered
+from .triangles import NEXT, TriangleSoup, means, numbered
 
 MOST_FORM_FACTORS = 1 << 28
 """Of 4 bytes each."""

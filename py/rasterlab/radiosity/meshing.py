@@ -9,8 +9,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import dot, lengths
 from .contacts import ON_THE_LINE, Contacts
-from .triangles import NEXT, TriangleSoup, dot, lengths, numbered
+from .triangles import NEXT, TriangleSoup, numbered
 
 
 def distinct(triangles: TriangleSoup) -> TriangleSoup:

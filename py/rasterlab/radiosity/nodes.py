@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import dot, lengths, unit
 from .contacts import Contacts
-from .triangles import NEXT, TriangleSoup, connected, dot, lengths, totals, unit
+from .triangles import NEXT, TriangleSoup, connected, totals
 
 CREASE_DEGREES = 40
 LIFT = 5e-5

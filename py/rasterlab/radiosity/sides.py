@@ -10,10 +10,11 @@ from collections.abc import Generator
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import lengths
 from . import hemicube, lamps
 from .lamp_samples import Lamps
 from .nodes import LIFT
-from .triangles import TriangleSoup, connected, lengths, numbered
+from .triangles import TriangleSoup, connected, numbered
 
 RESOLUTION = 32
 SPREAD_SAMPLES = 48

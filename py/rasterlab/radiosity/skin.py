@@ -3,13 +3,14 @@
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import unit
 from ..core.welding import weld
 from ..pipeline.fast_math import to_srgb
 from ..world.mesh import Mesh
 from . import paint
 from .layout import Layout
 from .nodes import LIFT
-from .triangles import WELD_SIZE, means, numbered, totals, unit
+from .triangles import WELD_SIZE, means, numbered, totals
 
 THICKNESS = 3e-4
 """Where both sides are lit, the dimmer one is offset by this much, so that they do not z-fight."""

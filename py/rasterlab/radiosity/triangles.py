@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import dot, lengths, unit
 from ..core.welding import weld
 
 WELD_SIZE = 2**-20
@@ -79,20 +80,6 @@ class TriangleSoup:
         """(N, 3) the weights of the corners of triangle `rows[n]` that give `points[n]`."""
         offsets = points - self.centres[rows]
         return np.asarray(1 / 3 + dot(self.gradients[rows], offsets[:, None]))
-
-
-def dot(a: Array, b: Array) -> Array:
-    """Dot products along the last axis."""
-    return np.asarray(a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2])
-
-
-def lengths(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(dot(vectors, vectors)))
-
-
-def unit(vectors: Array) -> Array:
-    """Scaled to length 1. Zero stays zero."""
-    return np.asarray(vectors / np.maximum(lengths(vectors), 1e-30)[..., None])
 
 
 def numbered(keys: Array) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..core.arguments import Array
+from ..core.vectors import unit
 from ..world.material import Material
 from ..world.mesh import Mesh
 
@@ -18,15 +19,11 @@ def paper_bird() -> Mesh:
 
 def poses(position: Array, velocity: Array, lift: Array, size: float, flap: Array) -> Array:
     """(N, 4, 4) from (3, N) vectors: noses along `velocity`, backs towards `lift`."""
-    ahead = _unit(velocity)
-    left = _unit(np.cross(lift, ahead, axis=0))
+    ahead = unit(velocity.T).T
+    left = unit(np.cross(lift, ahead, axis=0).T).T
     up = np.cross(ahead, left, axis=0)
     transforms = np.zeros((4, 4, position.shape[1]))
     for column, axis in enumerate([left * size, up * (size * flap), ahead * size, position]):
         transforms[:3, column] = axis
     transforms[3, 3] = 1
     return transforms.transpose(2, 0, 1)
-
-
-def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.sqrt((vectors * vectors).sum(axis=0) + 1e-20))

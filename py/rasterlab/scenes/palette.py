@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..core import arguments
 from ..core.arguments import Array, Color
+from ..pipeline.fast_math import packed_bytes
 
 
 def ramp(stops: Mapping[float, Color], at: ArrayLike) -> Array:
@@ -18,9 +19,7 @@ def ramp(stops: Mapping[float, Color], at: ArrayLike) -> Array:
 
 def packed(colors: Array) -> Array:
     """(N, 3) colours in 0-1 as (N,) int32, whose bytes are those of an opaque RGBA pixel."""
-    pixels = np.full((len(colors), 4), 255, np.uint8)
-    pixels[:, :3] = np.rint(colors * 255)
-    return pixels.view(np.int32).ravel()
+    return np.asarray(packed_bytes(tuple((colors.T * 255).astype(np.float32))))
 
 
 def image_of(pixels: Array) -> Array:

@@ -9,11 +9,12 @@ import numpy as np
 
 from ..core import arguments
 from ..core.arguments import Array
+from ..core.vectors import lengths
 from ..pipeline.fast_math import to_linear, to_srgb
 from ..radiosity import Solution
 from ..radiosity.lamp_samples import Lamps
 from ..radiosity.layout import lay_out
-from ..radiosity.triangles import TriangleSoup, lengths
+from ..radiosity.triangles import TriangleSoup
 from ..world.mesh import Mesh
 from ..world.model import Model
 from . import radiosity_views as views

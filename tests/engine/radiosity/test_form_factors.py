@@ -5,8 +5,9 @@ import pytest
 
 import rasterlab as rl
 from rasterlab import fuser, radiosity
+from rasterlab.core.vectors import unit
 from rasterlab.radiosity import form_factors, hemicube
-from rasterlab.radiosity.triangles import TriangleSoup, unit
+from rasterlab.radiosity.triangles import TriangleSoup
 from rasterlab.vec import Vec
 from rooms import GREY, GREY_REFLECTANCE, box, mean_radiances, model, square
 

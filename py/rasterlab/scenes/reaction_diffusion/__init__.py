@@ -11,6 +11,7 @@ from ... import shapes
 from ...core.arguments import Array
 from ...core.matrices import rotate
 from ...fuser import each, fused, indices, put, take
+from ...pipeline.fast_math import packed_bytes
 from ...world.material import Material
 from ...world.mesh import Mesh
 from ...world.model import Model
@@ -191,7 +192,5 @@ def _color_in(colors: Array, normals: Array, amounts: Array, width: int, palette
     for i in each(amounts):
         put(colors, i, take(palette, (take(amounts, i) * LEVELS).astype(np.int32)))
         left, right, up, down = (take(amounts, indices(i) + to) for to in (-1, 1, -width, width))
-        red, green = (
-            np.clip(128 + 600 * fall, 0, 255).astype(np.int32) for fall in (left - right, down - up)
-        )
-        put(normals, i, red | green << 8 | -1 << 16)
+        red, green = (np.clip(128 + 600 * fall, 0, 255) for fall in (left - right, down - up))
+        put(normals, i, packed_bytes((red, green, np.float32(255))))

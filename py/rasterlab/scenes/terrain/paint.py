@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.arguments import Array
 from ...fuser import each, fused, indices, put, take
+from ...pipeline.fast_math import packed_bytes
 from ...vec import Vec, dot, mix, normalize, smoothstep, vec
 from ..palette import image_of
 from .land import SIDE, SUN, TEXELS, noise, sunlit
@@ -40,8 +41,7 @@ def _paint(pixels: Array, heights: Array, sun: Array, patches: Array, grains: Ar
         color = _ground(height, normal[1], take(patches, i), grain)
         direct = np.maximum(dot(normal, _TO_SUN), 0) * take(sun, i)
         light = color * (SUNLIGHT * direct + SKYLIGHT * (0.5 + 0.5 * normal[1]))
-        red, green, blue = ((255 * _toned(part)).astype(np.int32) for part in light)
-        put(pixels, i, red | green << 8 | blue << 16 | -1 << 24)
+        put(pixels, i, packed_bytes(tuple(255 * _toned(part) for part in light)))
 
 
 def _ground(height: Any, flatness: Any, patch: Any, grain: Any) -> Any:
