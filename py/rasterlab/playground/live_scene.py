@@ -14,6 +14,7 @@ import numpy as np
 from .. import Camera, EmptyPictureWarning, Model
 from ..core import arguments
 from ..core.arguments import RGB, Array
+from ..navigation.steering import checked_viewpoint
 from ..scenes.base import Control, Download, FlatScene, Label, Scene, SolidScene, Viewpoint
 from ..scenes.comparison import Comparison
 from ..scenes.still import render_scene
@@ -21,7 +22,6 @@ from ..world.faults import explained, suggestion
 from ..world.shader import ShaderError
 from .settings import Settings
 from .stage import Stage
-from .steering import checked_viewpoint
 from .teaching.user_code import OutputTail, execute, remark, time_limit
 
 OWN, OWN_TITLE, FILENAME = "own", "Your own scene", "scene.py"

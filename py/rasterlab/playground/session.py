@@ -11,12 +11,12 @@ from .. import EmptyPictureWarning, Frame, fuser
 from ..core import arguments
 from ..core.arguments import Array
 from ..formats import MODEL_SUFFIXES
+from ..navigation.gestures import Contact, Gestures
 from ..scenes import SCENES, create, scene_class
 from ..scenes.base import FlatScene, Scene, SolidScene
 from ..scenes.model import Viewer
 from ..scenes.viewer_light import OwnSky
 from .blank import why_blank
-from .gestures import Contact, Gestures
 from .job import RenderJob
 from .labels import placed_labels
 from .live_scene import OWN, OWN_TITLE, LiveScene, Vacancy

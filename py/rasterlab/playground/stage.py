@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..core import arguments
+from ..navigation import steering
 from ..scenes.base import Control, Pointer, Scene, SolidScene, Viewpoint
 from ..scenes.showpiece import Showpiece
-from . import steering
 from .job import RenderJob
 from .settings import Settings
 

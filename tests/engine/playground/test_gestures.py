@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from rasterlab.playground.gestures import Contact, Gestures
+from rasterlab.navigation.gestures import Contact, Gestures
 from rasterlab.playground.session import Session
 
 SCREEN = (100, 100)
