@@ -5,6 +5,7 @@ frame = rl.render(rl.load("model.obj"))
 frame.save("model.png")  # and frame.depth, frame.mask, ...
 """
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -26,3 +27,7 @@ else:
 
     def __dir__():
         return sorted({*__getattr__("__all__"), *globals()})
+
+
+if "IPython" in sys.modules:
+    import_module(".notebook.previews", __name__).register()

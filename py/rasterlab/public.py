@@ -1,13 +1,16 @@
 """The names that `import rasterlab as rl` offers."""
 
+from .api.annotations import Annotation
 from .api.environment import Environment
 from .api.frame import Frame
 from .api.rendering import EmptyPictureWarning, render
-from .core.matrices import rotate, scale, translate
+from .core.colormaps import colormap
+from .core.matrices import rigid, rotate, scale, translate
 from .effects.deform import Vertex
 from .formats import LoadError, LoadWarning, from_trimesh, load, load_scene
 from .formats.animations import save_animation
 from .formats.writers import save_depth
+from .notebook import show
 from .pipeline.fragment import Fragment
 from .world.animation import Animation, Channel
 from .world.camera import Camera
@@ -24,6 +27,7 @@ from .world.texture import Texture
 
 __all__ = [
     "Animation",
+    "Annotation",
     "Camera",
     "Channel",
     "DirectionalLight",
@@ -47,13 +51,16 @@ __all__ = [
     "SpotLight",
     "Texture",
     "Vertex",
+    "colormap",
     "from_trimesh",
     "load",
     "load_scene",
     "render",
+    "rigid",
     "rotate",
     "save_animation",
     "save_depth",
     "scale",
+    "show",
     "translate",
 ]

@@ -16,6 +16,7 @@ from .core.arguments import Array, Color
 from .world.camera import Camera
 from .world.lines import Lines
 from .world.mesh import Mesh
+from .world.scene_graph import SceneGraph
 
 TURN = 2 * np.pi
 
@@ -71,6 +72,23 @@ def frustum(
     ends[5] = ends[5] + 0.2 * (ends[0] - ends[3])
     edges = [(4, 5), (5, 6), *((k, (k + 1) % 4) for k in range(4)), *((k, 7 + k) for k in range(4))]
     return Lines([*ends, *(origin for origin, _ in rays[:4])], edges, colors, width)
+
+
+def skeleton(scene: SceneGraph, colors: Color = "cyan", width: float = 3) -> Lines:
+    """The bones of a scene's skins as it is posed: from each joint's parent joint to itself.
+
+    Its `vertices` are the joints, in the order of the skins' `joints`, each counted once.
+    """
+    joints = dict.fromkeys(j for node in scene.nodes if node.skin for j in node.skin.joints)
+    row_of = {joint: row for row, joint in enumerate(joints)}
+    bones = []
+    for joint, row in row_of.items():
+        above = joint.parent
+        while above is not None and above not in row_of:
+            above = above.parent
+        if above is not None:
+            bones.append((row_of[above], row))
+    return Lines([scene.transform_of(joint)[:3, 3] for joint in joints], bones, colors, width)
 
 
 def grid_lines(cells: int = 10, size: float = 1, colors: Color = "gray", width: float = 1) -> Lines:

@@ -14,6 +14,7 @@ from ..pipeline.render_pass import RenderPass
 from ..world.camera import Camera
 from ..world.model import Model
 from . import outputs
+from .annotations import Annotation, annotation_of
 from .counts import counts_of
 from .outputs import Visibility, attribute_image
 
@@ -122,6 +123,11 @@ class Frame:
         """
         found = self.object_id, self.face_id, self.barycentrics
         return outputs.interpolated(self.visibility.models, values, *found)
+
+    def annotate(self, object_id: int) -> Annotation:
+        """One object's visible and full masks, and their boxes. It draws that object again."""
+        with np.errstate(all="ignore"):
+            return annotation_of(self.visibility, self.object_id, object_id)
 
     def save(self, target: str | os.PathLike[str] | IO[bytes], format: str | None = None) -> None:
         """Write `color` as PNG, PPM, JPEG or WebP, by `format` or else by the file's ending."""

@@ -34,6 +34,25 @@ def rotate(axis: ArrayLike, degrees: float) -> Array:
     return np.asarray(np.eye(4) + math.sin(angle) * cross + (1 - math.cos(angle)) * (cross @ cross))
 
 
+def rigid(R: ArrayLike, t: ArrayLike) -> Array:
+    """Take X to `R @ X + t`. R is (3, 3), those nine row by row, or OpenCV's rotation vector."""
+    vectors = ((3,), (3, 1), (1, 3))
+    turn = arguments.numbers("R", R, (3, 3), (9,), *vectors, finite=True).astype(np.float64)
+    matrix = translate(arguments.numbers("t", t, *vectors, finite=True).ravel())
+    if turn.size == 9:
+        matrix[:3, :3] = checked_rotation("R", turn.reshape(3, 3))
+    elif turn.any():
+        matrix @= rotate(turn.ravel(), math.degrees(np.linalg.norm(turn)))
+    return matrix
+
+
+def checked_rotation(name: str, matrix: Array) -> Array:
+    if np.abs(matrix @ matrix.T - np.eye(3)).max() > 0.01 or np.linalg.det(matrix) < 0:
+        raise ValueError(f"{name}: wanted a rotation, got a matrix that scales or mirrors")
+    left, _, right = np.linalg.svd(matrix)  # the nearest true rotation, should digits be missing
+    return np.asarray(left @ right)
+
+
 def look_at(eye: ArrayLike, target: ArrayLike, up: ArrayLike = (0, 1, 0)) -> Array:
     """The view matrix: it moves `eye` to the origin and turns `target` onto -z."""
     origin = arguments.point("eye", eye)

@@ -167,16 +167,8 @@ class Camera:
             size: The (width, height) that K was made for. Without it, render at that size.
             distortion: The 4, 5, 8, 12 or 14 coefficients of `cv2.calibrateCamera`.
         """
-        vectors = ((3,), (3, 1), (1, 3))
-        turn = arguments.numbers("R", R, (3, 3), (9,), *vectors, finite=True).astype(np.float64)
-        extrinsics = matrices.translate(arguments.numbers("t", t, *vectors, finite=True).ravel())
-        if turn.size == 9:
-            extrinsics[:3, :3] = _rotation("R", turn.reshape(3, 3))
-        elif turn.any():
-            extrinsics @= matrices.rotate(turn.ravel(), math.degrees(np.linalg.norm(turn)))
-        view = _OPENCV_AXES @ extrinsics
         return cls(
-            view,
+            _OPENCV_AXES @ matrices.rigid(R, t),
             intrinsics=_intrinsics(K),
             near=near,
             far=far,
@@ -212,7 +204,7 @@ class Camera:
             )
         to_world = np.eye(4)
         to_world[:3] = rows[:3]
-        to_world[:3, :3] = _rotation("pose", to_world[:3, :3])
+        to_world[:3, :3] = matrices.checked_rotation("pose", to_world[:3, :3])
         view = np.linalg.inv(to_world @ _OPENCV_AXES if axes == "opencv" else to_world)
         return cls(
             view,
@@ -345,13 +337,6 @@ def _side(name: str, pixels: float) -> int:
 
 def _half_tangent(fov: float) -> float:
     return math.tan(math.radians(arguments.positive("fov", fov, below=180)) / 2)
-
-
-def _rotation(name: str, matrix: Array) -> Array:
-    if np.abs(matrix @ matrix.T - np.eye(3)).max() > 0.01 or np.linalg.det(matrix) < 0:
-        raise ValueError(f"{name}: wanted a rotation, got a matrix that scales or mirrors")
-    left, _, right = np.linalg.svd(matrix)  # the nearest true rotation, should digits be missing
-    return np.asarray(left @ right)
 
 
 def _intrinsics(given: ArrayLike) -> Array:

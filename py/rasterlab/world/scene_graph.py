@@ -16,7 +16,7 @@ from .deformation import deformed
 from .hierarchy import Hierarchy, Pose
 from .light import Light
 from .mesh import Mesh
-from .model import IDENTITY, Model
+from .model import IDENTITY, Model, bounds_of
 from .node import SceneNode
 
 _NOTHING = Mesh(np.zeros((0, 3)))
@@ -61,6 +61,17 @@ class SceneGraph(Sequence[Model]):
         return tuple(
             placed_light(lamp, pose.world[row]) for lamp, row in lamps if pose.is_shown[row]
         )
+
+    @property
+    def bounds(self) -> Array:
+        """(2, 3) the corners of a box in the world that holds every part, in this pose."""
+        return bounds_of(self._models)
+
+    def transform_of(self, node: SceneNode) -> Array:
+        """(4, 4) from a node's coordinates to the world's, in this pose."""
+        if node not in self._hierarchy.row_of:
+            raise ValueError(f"node: wanted one of this scene's nodes, got {node!r}")
+        return np.array(self._pose.world[self._hierarchy.row_of[node]])
 
     def at(self, seconds: float, animation: int | str | Animation = 0) -> "SceneGraph":
         """The scene as an animation has it after `seconds`. What doesn't move is shared.
