@@ -129,5 +129,4 @@ test("a scalar field is orbited in JupyterLab", async ({ page }) => {
     await expect.poll(() => python(column)).toBeCloseTo(319.5 + 80, 0);
     await expect(page.locator(".lm-Menu")).toHaveCount(0);
   });
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 });

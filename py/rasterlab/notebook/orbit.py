@@ -61,7 +61,8 @@ class Orbit:
             elif event.action == "cancel":
                 self.viewpoint = self._before_drag
             elif event.action == "move" and event.button:
-                across, down = (place - self._held_at).tolist()
+                # With y down, the roll's own matrix takes the roll out of a drag.
+                across, down = (self._roll[:2, :2] @ (place - self._held_at)).tolist()
                 is_pan = event.button != "left" or event.shift
                 self.viewpoint = steering.dragged(self.viewpoint, across, down, 1, is_pan, False)
                 self._held_at = place
