@@ -21,6 +21,8 @@ parser.add_argument("--fps", type=float, default=24)
 args = parser.parse_args()
 
 scene = rl.load_scene(args.model) if args.model else astronaut()
+if not scene.animations:
+    parser.error(f"{args.model} has no animation")
 times = np.arange(0, scene.animations[0].duration, 1 / args.fps)
 
 # The cameras are fitted once, so that they stand still while the character moves.

@@ -63,7 +63,7 @@ def test_any_camera_pans_with_the_hand_zooms_and_goes_back(camera):
     before = camera.project(points, 160, 120)
     send(viewer, *drag(0.1, -0.1, "right"))
     moved = viewer.camera.project(points, 160, 120) - before
-    np.testing.assert_allclose(moved, [(16, -12)] * 2, atol=0.1)
+    np.testing.assert_allclose(moved, [(16, -12)] * 2)
     send(viewer, {"action": "reset"}, {"action": "zoom", "x": 0, "y": 0, "zoom": 2})
     after = viewer.camera.project(points, 160, 120)
     np.testing.assert_allclose(after[1] - after[0], 2 * (before[1] - before[0]), atol=1e-9)
@@ -80,6 +80,13 @@ def test_it_draws_what_render_would_with_the_scenes_own_lights():
     wanted = rl.render(scene, viewer.camera, 160, 120, "flat", samples=4, background="transparent")
     still = base64.b64decode(viewer._repr_mimebundle_()[0]["image/png"])
     np.testing.assert_array_equal(Image.open(io.BytesIO(still)), wanted.color)
+
+
+def test_a_new_camera_and_size_are_steered_from():
+    viewer = show()
+    viewer.update(camera=rl.Camera.orbit(CENTRE, 5, 100), width=120)
+    send(viewer, *drag(0.1, 0))
+    np.testing.assert_allclose(viewer.camera.view, rl.Camera.orbit(CENTRE, 5, 78).view, atol=1e-8)
 
 
 def test_a_file_and_a_generator_are_read_once():

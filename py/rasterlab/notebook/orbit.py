@@ -14,8 +14,8 @@ from ..scenes.base import Viewpoint
 from ..world.camera import Camera
 from ..world.model import Model, bounding_sphere
 
-_MOST_ROLL = math.radians(15)
-"""A camera that leans further from `up` than this goes around its own up instead."""
+_MOST_ROLL = 15
+"""A camera that leans more degrees from `up` than this goes around its own up instead."""
 
 
 class Orbit:
@@ -29,15 +29,17 @@ class Orbit:
         centre, radius = bounding_sphere(models)
         self._unit = max(float((start.eye - centre) @ back), radius / 4) or 1.0
         axis = arguments.direction("up", up)
-        if abs(right @ axis) > math.sin(_MOST_ROLL) or own_up @ axis < -1e-9:
-            axis = own_up
+        roll = math.atan2(right @ axis, own_up @ axis + 1e-9)  # looking straight down, it is 0
+        if abs(roll) > math.radians(_MOST_ROLL):
+            axis, roll = own_up, 0
+        self._roll = matrices.rotate((0, 0, 1), -math.degrees(roll))
+        level_right = right * math.cos(roll) - own_up * math.sin(roll)
         pivot = start.eye - back * self._unit
-        self._from_world = matrices.look_at(pivot, pivot - np.cross(right, axis), axis)
+        self._from_world = matrices.look_at(pivot, pivot - np.cross(level_right, axis), axis)
 
         elevation = math.degrees(math.asin(np.clip(back @ axis, -1, 1)))
         self._home = Viewpoint((0, 0, 0), 1, 0, elevation, self._fov())
         self.viewpoint = self._before_drag = self._home
-        self._roll = start.view @ np.linalg.inv(self._level_view())
         self._gestures, self._held_at = Gestures(), np.zeros(2)
 
     @property

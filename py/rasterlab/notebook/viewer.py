@@ -49,9 +49,7 @@ class Viewer(anywidget.AnyWidget):
         self._models, self._own_lights = models_and_lights(scene)
         self._options = {"samples": 4} | _reusable(options)
         self.frame = _drawn(self._models, self._own_lights, camera, self._options)
-        height, width = self.frame.color.shape[:2]
-        up = options.get("up", (0, 1, 0))
-        self._orbit = Orbit(self.frame.camera, (width, height), self._models, up)
+        self._orbit = self._orbit_from_here()
         super().__init__(_png=encode_image(self.frame.color, "png"))
         self.on_msg(self._answer)
         if isinstance(self.comm, comm.DummyComm):
@@ -63,12 +61,20 @@ class Viewer(anywidget.AnyWidget):
         """Where the user has got to, to give to `render`."""
         return self.frame.camera
 
-    def update(self, scene: SceneLike | None = None, **options: Any) -> None:
-        """Show another scene, or change some of `render`'s options, from the same place."""
+    def update(
+        self, scene: SceneLike | None = None, camera: Camera | None = None, **options: Any
+    ) -> None:
+        """Change the scene, the camera or some of `render`'s options, and keep the rest."""
         opened = (self._models, self._own_lights) if scene is None else models_and_lights(scene)
         changed = self._options | _reusable(options)
-        self._present(_drawn(*opened, self._orbit.camera, changed))
+        self._present(_drawn(*opened, camera or self._orbit.camera, changed))
         (self._models, self._own_lights), self._options = opened, changed
+        if camera or options.keys() & {"width", "height", "up"}:
+            self._orbit = self._orbit_from_here()
+
+    def _orbit_from_here(self) -> Orbit:
+        height, width = self.frame.color.shape[:2]
+        return Orbit(self.camera, (width, height), self._models, self._options.get("up", (0, 1, 0)))
 
     def _present(self, frame: Frame) -> None:
         self.frame, self._png = frame, encode_image(frame.color, "png")
