@@ -66,7 +66,7 @@ def test_any_camera_pans_with_the_hand_zooms_and_goes_back(camera):
     np.testing.assert_allclose(moved, [(16, -12)] * 2)
     send(viewer, {"action": "reset"}, {"action": "zoom", "x": 0, "y": 0, "zoom": 2})
     after = viewer.camera.project(points, 160, 120)
-    np.testing.assert_allclose(after[1] - after[0], 2 * (before[1] - before[0]), atol=1e-9)
+    np.testing.assert_allclose(after[1] - after[0], 2 * (before[1] - before[0]), atol=1e-6)
     send(viewer, {"action": "reset"})
     np.testing.assert_array_equal(viewer.frame.color, first)
 

@@ -1,11 +1,15 @@
 """`rasterlab render`: one picture, and its depth, mask and normals."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 import numpy as np
 
 from ..api.frame import Frame
 from ..core.arguments import Array
+from ..formats import LoadError
+from ..formats.images import decode_photo
+from ..formats.source import read_file
 from ..formats.writers import IMAGE_ENDINGS, check_size, encode_image
 from . import maps, outputs
 from .cameras import settle_camera
@@ -37,6 +41,9 @@ def declare(parser: ArgumentParser) -> None:
     add("--normals", metavar="FILE", help=".npy or 16-bit .png")
     declare_view(parser, is_placeable=True)
     declare_picture(parser, None, None)
+    parser.add_argument_group("photo").add_argument(
+        "--background-image", metavar="FILE", help="draw over this picture, at its size"
+    )
 
 
 def run(options: Namespace) -> int:
@@ -50,9 +57,32 @@ def run(options: Namespace) -> int:
         else outputs.format_of(path, None, maps.FORMATS)
         for name, path in paths.items()
     }
+    if options.background_image:
+        _settle_photo(options)
     settle_camera(options)
     check_size(formats.get("output", ""), options.width, options.height)
-    return _write(open_subject(options).picture(), paths, formats, options)
+    subject = open_subject(options)
+    if options.background_image and subject.tripod is None:
+        raise UsageError(
+            f"--background-image: the scene {options.scene} is flat, and would hide it"
+        )
+    return _write(subject.picture(), paths, formats, options)
+
+
+def _settle_photo(options: Namespace) -> None:
+    """Make the pixels of the background image the background, and its size the picture's."""
+    name = options.background_image
+    if options.background is not None:
+        raise UsageError("--background and --background-image both set the background; give one")
+    data = read_file(Path(name))
+    try:
+        options.background = decode_photo(data)
+    except ValueError as error:
+        raise LoadError(name, str(error)) from None
+    height, width = options.background.shape[:2]
+    if (options.width or width, options.height or height) != (width, height):
+        raise UsageError(f"{name} is {width}x{height}, so leave out --width and --height")
+    options.width, options.height = width, height
 
 
 def _write(

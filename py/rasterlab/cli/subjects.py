@@ -30,7 +30,7 @@ from .scenes import apply_setting
 _PASSED_AS_GIVEN = (
     *("samples", "background", "line_color", "shadows", "ground"),
     *("textures", "filter", "cull", "point_size", "point_shape", "threads"),
-    *("tone_map", "exposure"),
+    *("point_units", "tone_map", "exposure"),
 )
 _POSES_FRAMED = 24
 """The camera is fitted around this many moments of an animation."""
@@ -129,6 +129,12 @@ def render_arguments(options: Namespace) -> dict[str, Any]:
     if options.width * options.height > MAX_IMAGE_PIXELS:
         size = f"{options.width}x{options.height}"
         raise UsageError(f"wanted a picture of at most {MAX_IMAGE_PIXELS:,} pixels, got {size}")
+    if options.point_units == "scene":
+        if options.point_size is None:
+            raise UsageError("--point-units scene needs a --point-size, in the model's units")
+    elif options.point_size is not None and not 1 <= options.point_size <= 256:
+        wanted = "1 to 256 pixels, or --point-units scene"
+        raise UsageError(f"--point-size: wanted {wanted}, got {options.point_size:g}")
     given = vars(options)
     arguments = {"width": options.width, "height": options.height, **MODES.get(options.mode, {})}
     arguments |= {name: given[name] for name in _PASSED_AS_GIVEN if given[name] is not None}

@@ -32,6 +32,14 @@ def decode_image(data: bytes) -> Array:
     return pixels
 
 
+def decode_photo(data: bytes) -> Array:
+    """Like `decode_image`, but turned upright as its EXIF says, as viewers and OpenCV show it."""
+    with _opened(data) as image:
+        from PIL import ImageOps
+
+        return Texture(ImageOps.exif_transpose(image)).image
+
+
 def count_pixels(stored: bytes | Path) -> int:
     """From an image's header, without decoding it. 0 if that can't be read."""
     with suppress(ValueError, OSError):
