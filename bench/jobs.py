@@ -42,7 +42,7 @@ faces = context.buffer(mesh.faces.astype("i4"))
 context.vertex_array(program, [(vertices, "3f 3f 2f", "p", "n", "t")], faces).render()
 Image.frombytes("RGB", (800, 800), target.read()).save(sys.argv[2])
 """
-WITHOUT_WASMTIME = "import sys; sys.modules['wasmtime'] = None; "
+WITHOUT_LLVMLITE = "import sys; sys.modules['llvmlite'] = None; "
 COMMAND = "import sys; from rasterlab.cli import main; sys.exit(main())"
 REPEATED = """
 import resource, rasterlab as rl
@@ -103,7 +103,7 @@ def rows(folder: Path, large: str, textured: str) -> Iterator[dict[str, Any]]:
 
     model, out = Path(textured or write_obj(folder / "6k.obj", 6000, True)), folder / "out.png"
     million = write_obj(folder / "1M.obj", 1_000_000, False)
-    for path, program in (("numpy", WITHOUT_WASMTIME + COMMAND), ("wasmtime", COMMAND)):
+    for path, program in (("numpy", WITHOUT_LLVMLITE + COMMAND), ("llvmlite", COMMAND)):
         arguments = ["render", model, "-o", out, "--width=800", "--height=800"]
         *ours, theirs = interleaved(
             lambda p=program, a=arguments: peak_mebibytes(p, *a, "--samples=1"),

@@ -7,9 +7,11 @@ from fusing import assert_same_both_ways
 from rasterlab.fuser import (
     each,
     fetch_add,
+    fission,
     fold,
     fused,
     indices,
+    kernel,
     only,
     only_where,
     primitives,
@@ -243,3 +245,26 @@ def test_scatters_to_one_place_reduce(dtype):
         values = np.random.default_rng(count).integers(-50, -2, count).astype(dtype)
         (table,) = assert_same_both_ways(reduce, [np.array([-99, 0], dtype)], values)
         assert table.tolist() == [values.max(initial=-99), values.sum()]
+
+
+@pytest.mark.parametrize("longest_run", [2, 9, 300])
+def test_a_long_loop_is_split_and_gives_the_same(longest_run):
+    def shade(out, total, labels, rows):
+        for i in each(out):
+            for keep in only(take(labels, i) % 5 > 0):
+                label, per_element = runs(keep(take(labels, i)))
+                row = take_row(rows, label)
+                group, per_label = runs(label >> 2)
+                row = per_element((*row, per_label(take_row(rows, group)[0] + 1)))
+                value = keep(indices(i)).astype(np.float32)
+                for n in range(60):
+                    value = value * 0.5 + row[n % len(row)]
+                put(out, keep(i), value)
+                scatter_add(total, 0, value.astype(np.int32))
+
+    rng = np.random.default_rng(longest_run)
+    labels = rng.integers(0, 40, 999).repeat(rng.integers(1, longest_run, 999))[:999]
+    given = np.zeros(999), np.zeros(1, np.int32), labels.astype(np.int32), rng.random((40, 7), "f4")
+    assert fission.long_loops(kernel.trace(shade, given)[0])
+    out, _ = assert_same_both_ways(fused(shade), given[:2], *given[2:])
+    assert ((out > 0) == (labels % 5 > 0)).all()
