@@ -71,8 +71,9 @@ def corner_normals(mesh: Mesh) -> Array:
     if not is_usable:
         fans = _fans(mesh)
         means, is_creased = _fan_sums(faces, fans), np.zeros(len(fans.starts), np.int32)
-        _mark_creases(is_creased, means, faces, fans)
-        _sum_neighbours(normals.ravel(), is_creased, means, faces, fans)
+        _share_out(normals, is_creased, means, faces, fans, fans.of_corner.reshape(-1, 3))
+        if is_creased.any():
+            _sum_neighbours(normals.ravel(), is_creased, faces, fans)
     _settle(normals, None if given is None else per_corner(mesh, given), faces.normals)
     return normals
 
@@ -157,30 +158,34 @@ def _sum_by_group(sums: Vec, faces: FaceNormals, group_of_corner: Array) -> None
 
 
 @fused
-def _mark_creases(is_creased: Array, sums: Vec, faces: FaceNormals, fans: _Fans) -> None:
-    """Faces within half the crease angle of their fan's mean are all within it of each other."""
-    for corner in each(fans.of_corner):
-        fan = take(fans.of_corner, corner)
-        mean = normalize(Vec(take(part, fan) for part in sums))
-        _, half_cosine = take_row(fans.cosines, indices(corner) // 3)
-        for keep in only(
-            dot(mean, _normal_at(faces, indices(corner))) <= np.maximum(half_cosine, 0)
-        ):
-            scatter_max(is_creased, keep(fan), 1)
+def _share_out(
+    normals: Array, is_creased: Array, sums: Vec, faces: FaceNormals, fans: _Fans, of_face: Array
+) -> None:
+    """Give each corner its fan's sum, and mark the fans that have a crease.
+
+    Faces within half the crease angle of their fan's mean are all within it of each other.
+    """
+    for face in each(of_face):
+        own, (_, half_cosine) = take_row(faces.normals, face)[:3], take_row(fans.cosines, face)
+        row: list[Any] = []
+        for fan in take_row(of_face, face):
+            total = Vec(take(part, fan) for part in sums)
+            row.extend(total)
+            for keep in only(dot(normalize(total), own) <= np.maximum(half_cosine, 0)):
+                scatter_max(is_creased, keep(fan), 1)
+        put(normals, face, tuple(row))
 
 
 @fused
-def _sum_neighbours(
-    out: Array, is_creased: Array, sums: Vec, faces: FaceNormals, fans: _Fans
-) -> None:
+def _sum_neighbours(out: Array, is_creased: Array, faces: FaceNormals, fans: _Fans) -> None:
+    """In a fan with a crease, each corner takes only the faces on its own side of that."""
     for place in each(fans.corners):
         corner = take(fans.corners, place)
         fan = take(fans.of_corner, corner)
-        is_sharp = take(is_creased, fan) == 1
-        for axis, part in enumerate(sums):
-            put(out, 3 * corner + axis, np.where(is_sharp, 0, take(part, fan)))
-        for keep in only(is_sharp):
+        for keep in only(take(is_creased, fan) == 1):
             own, own_fan, own_place = keep((corner, fan, place))
+            for axis in range(3):
+                put(out, 3 * own + axis, 0)
             first = np.maximum(take(fans.starts, own_fan), own_place - _MOST_NEIGHBOURS)
             last = np.minimum(take(fans.starts, own_fan + 1), own_place + _MOST_NEIGHBOURS)
             rules = take_row(fans.cosines, own // 3)[0], take(fans.may_be_flipped, own_fan)

@@ -273,8 +273,10 @@ def _radius(mesh: Mesh) -> float:
 def _drawn_coordinates(mesh: Mesh) -> Array:
     """(3, n) the finite vertices that are in use."""
     coordinates = np.ascontiguousarray(mesh.vertices.T)
-    is_drawn = np.isfinite(coordinates).all(axis=0) & _is_used(mesh)
-    return coordinates if is_drawn.all() else coordinates.compress(is_drawn, axis=1)
+    is_finite, is_used = np.isfinite(coordinates), _is_used(mesh)
+    if is_finite.all() and is_used.all():
+        return coordinates
+    return coordinates.compress(is_finite.all(axis=0) & is_used, axis=1)
 
 
 @derived_from("topology")
