@@ -48,6 +48,11 @@ class Layers(NamedTuple):
     """For each pixel: how many it has, and where they end."""
 
 
+class TooManyFragments(Exception):
+    def __init__(self, times_too_many: int) -> None:
+        self.times_too_many = times_too_many
+
+
 class _Layer(NamedTuple):
     pixel: Any
     label: Any
@@ -55,15 +60,15 @@ class _Layer(NamedTuple):
     coverage: Any
 
 
-def layers_of(sources: list[LayerSource], tile: Tile, most: float) -> Layers | None:
-    """None if there are more fragments than `most`."""
+def layers_of(sources: list[LayerSource], tile: Tile, most: float) -> Layers:
+    """Raises `TooManyFragments`, before it spends the memory, if there are more than `most`."""
     counts, ends = np.zeros(tile.size, np.int32), np.empty(tile.size, np.int32)
     for source in sources:
         _count(counts, source, tile)
     total = np.zeros(1, np.int32)
     _find_starts(ends, total, counts)
     if (count := int(total.view(np.uint32)[0])) > most:
-        return None
+        raise TooManyFragments(int(count / most))
     has_lines = not all(isinstance(source, Translucent) for source in sources)
     places, labels = np.empty(count, np.int64), np.empty(count, np.int32)
     coverages = np.empty(count, np.float32) if has_lines else None

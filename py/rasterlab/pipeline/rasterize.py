@@ -18,7 +18,7 @@ from .fill import Covered
 from .fragment import Constants, Fragment
 from .ink import by_width, ink_of
 from .interpolation import Surface
-from .layers import Layers, LayerSource, Translucent, layers_of
+from .layers import Layers, LayerSource, TooManyFragments, Translucent, layers_of
 from .lens import through_lens
 from .projected import Projected
 from .render_pass import RenderPass
@@ -29,7 +29,7 @@ from .timings import timed
 LINE_BIAS = 1.5
 """Pixels. Surfaces that hide lines are pushed back by this, so that they spare their own edges."""
 MOST_LAYER_FRAGMENTS = 1 << 22
-"""In one tile. That bounds memory: a tile with more is cut in two."""
+"""In one tile. That bounds memory: a tile with more is cut up."""
 
 
 class Sample(NamedTuple):
@@ -47,15 +47,17 @@ class Coverage(NamedTuple):
 
 def rasterize(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> Iterator[Coverage]:
     """The coverage of a tile: at once, or piece by piece where it is deep in glass."""
-    if coverage := _coverage_of(scene, tile, render_pass):
-        yield coverage
+    try:
+        coverage = _coverage_of(scene, tile, render_pass)
+    except TooManyFragments as refusal:
+        for part in tile.parts(2 * refusal.times_too_many):
+            yield from rasterize(scene, part, render_pass)
     else:
-        for half in tile.halves():
-            yield from rasterize(scene, half, render_pass)
+        yield coverage
 
 
 @timed("rasterize")
-def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> Coverage | None:
+def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> Coverage:
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test)
     shown = [each for each in scene if each.primitives.vertices.batch.is_shown]
     blended = [part for each in shown if (part := each.primitives.by_alpha_mode.get("blend"))]
@@ -66,8 +68,6 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
         keys, layers = z_buffer(shown, here, rule, render_pass), None
         if blended:
             layers = layers_of(_sources(blended, scene, keys, here, render_pass), here, most)
-            if layers is None:
-                return None
         samples.append(Sample(keys, layers))
     return Coverage(through_lens(tile, lens), samples)
 
@@ -102,6 +102,8 @@ def z_buffer(
     """
     keys = np.zeros(tile.size * render_pass.view.layer_count, np.int64)
     for primitives, surface, *_ in scene:
+        if primitives.box.top >= tile.bottom or primitives.box.bottom <= tile.top:
+            continue
         for mode, part in primitives.by_alpha_mode.items():
             if mode == "opaque":
                 keep_nearest(keys, part, tile, rule)

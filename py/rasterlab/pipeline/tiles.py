@@ -105,9 +105,10 @@ class Tile(NamedTuple):
         tops = [self.top + self.height * n // count for n in range(count + 1)] if count else []
         return [Tile(self.left, top, self.width, bottom - top) for top, bottom in pairwise(tops)]
 
-    def halves(self) -> list["Tile"]:
+    def parts(self, count: int) -> list["Tile"]:
+        """`bands`, except that a single row is cut in half."""
         if self.height > 1:
-            return self.bands(2)
+            return self.bands(count)
         half = self.width // 2
         return [self._replace(width=half), Tile(self.left + half, self.top, self.width - half, 1)]
 
