@@ -28,8 +28,8 @@ from .timings import timed
 
 LINE_BIAS = 1.5
 """Pixels. Surfaces that hide lines are pushed back by this, so that they spare their own edges."""
-MOST_LAYER_FRAGMENTS = 1 << 22
-"""In one tile. That bounds memory: a tile with more is cut up."""
+MOST_LAYER_FRAGMENTS = 1 << 20
+"""For one sample position of a tile. That bounds memory: a tile with more is cut up."""
 
 
 class Sample(NamedTuple):
@@ -61,7 +61,7 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test)
     shown = [each for each in scene if each.primitives.vertices.batch.is_shown]
     blended = [part for each in shown if (part := each.primitives.by_alpha_mode.get("blend"))]
-    most = MOST_LAYER_FRAGMENTS // render_pass.samples if tile.size > 1 else np.inf
+    most = MOST_LAYER_FRAGMENTS if tile.size > 1 else np.inf
     samples, lens = [], render_pass.view.lens
     for position in SAMPLE_PATTERNS[render_pass.samples]:
         here = through_lens(Tile(*tile[:4], *position), lens)
