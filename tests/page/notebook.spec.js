@@ -120,7 +120,7 @@ test("a scalar field is orbited in JupyterLab", async ({ page }) => {
     await showsTheLatestFrame();
   });
 
-  await test.step("the right button pans, and opens no menu", async () => {
+  await test.step("the right button and Shift pan, with no menu and no cells selected", async () => {
     await page.mouse.move(x, y);
     await page.mouse.down({ button: "right" });
     await page.mouse.move(x + box.width / 8, y);
@@ -128,5 +128,14 @@ test("a scalar field is orbited in JupyterLab", async ({ page }) => {
     const column = "viewer.camera.project(mesh.bounds.mean(axis=0), 640, 400)[0]";
     await expect.poll(() => python(column)).toBeCloseTo(319.5 + 80, 0);
     await expect(page.locator(".lm-Menu")).toHaveCount(0);
+
+    await page.getByRole("paragraph").filter({ hasText: "The field has" }).click();
+    await page.keyboard.down("Shift");
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await page.mouse.move(x - box.width / 8, y);
+    await page.mouse.up();
+    await expect.poll(() => python(column)).toBeCloseTo(319.5, 0);
+    await expect(page.locator(".jp-Cell.jp-mod-selected")).toHaveCount(1);
   });
 });

@@ -18,8 +18,9 @@ function render({ model, el }) {
   canvas.style.cssText = "display: block; max-width: 100%; cursor: grab; touch-action: none";
   const problem = Object.assign(document.createElement("pre"), { role: "alert", hidden: true });
   el.append(canvas, problem);
-  // The right button pans here, where JupyterLab would open its menu.
+  // The right button and Shift pan here, where JupyterLab would open its menu or select cells.
   canvas.dataset.jpSuppressContextMenu = "";
+  canvas.addEventListener("pointerdown", (event) => event.shiftKey && event.preventDefault());
 
   const view = Math.random(); // one widget can be on show in several places
   let isWaiting = false;
