@@ -41,18 +41,21 @@ _NAMED_COLORS = {
 
 def numbers(name: str, given: Any, *shapes: Shape, finite: bool = False) -> Array:
     """`given` as an array of real numbers that has one of `shapes`."""
-    wanted = " or ".join(str(shape).replace("'", "") for shape in shapes)
+
+    def wanted() -> str:
+        return " or ".join(str(shape).replace("'", "") for shape in shapes)
+
     try:
         array = np.asarray(given)
     except ValueError:
-        raise ValueError(f"{name}: wanted shape {wanted}, got rows of unequal length") from None
+        raise ValueError(f"{name}: wanted shape {wanted()}, got rows of unequal length") from None
     if array.dtype.kind not in "biuf":
         kind = f"dtype {array.dtype}" if array.ndim else type(given).__name__
-        raise TypeError(f"{name}: wanted real numbers of shape {wanted}, got {kind}")
+        raise TypeError(f"{name}: wanted real numbers of shape {wanted()}, got {kind}")
     if array.shape == (0,) and len(shapes[0]) == 2 and isinstance(shapes[0][0], str):
         array = array.reshape(0, int(shapes[0][1]))
-    if not any(_fits(array.shape, shape) for shape in shapes):
-        raise ValueError(f"{name}: wanted shape {wanted}, got {array.shape}")
+    if array.shape not in shapes and not any(_fits(array.shape, shape) for shape in shapes):
+        raise ValueError(f"{name}: wanted shape {wanted()}, got {array.shape}")
     if finite and not np.isfinite(array).all():
         raise ValueError(f"{name}: wanted finite numbers, got {array[~np.isfinite(array)][0]}")
     return array

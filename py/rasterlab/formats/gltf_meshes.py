@@ -133,12 +133,13 @@ class _Vertices:
         if self.mode not in range(7):
             raise ValueError(f"a primitive has the unknown mode {self.mode!r:.20}")
         indices, self._decoded = document.draco(primitive)
-        self._count = len(self._values("POSITION", 3))
+        positions = self._values("POSITION", 3)
+        self._count = len(positions)
         if indices is not None and self.mode == _TRIANGLE_STRIP:  # Draco gives whole triangles
             self.mode = _TRIANGLES
         if indices is None and "indices" in primitive:
             indices = document.accessor(primitive["indices"], 1)
-        indices = np.arange(self._count) if indices is None else indices.ravel().astype(np.int64)
+        indices = np.arange(self._count) if indices is None else indices.ravel()
         if (is_past := (indices < 0) | (indices >= self._count)).any():
             raise ValueError(
                 f"a face has the index {indices[is_past][0]}, but there are {self._count} vertices"
@@ -147,10 +148,11 @@ class _Vertices:
         # Primitives may share one long list of vertices. Each keeps only its own.
         self._rows: Array | slice = slice(None)
         if self.mode == _POINTS:
-            self._rows = indices
+            self._rows = self.corners.ravel()
         elif len(indices) < self._count:
             self._rows, places = np.unique(self.corners, return_inverse=True)
             self.corners = places.reshape(self.corners.shape)
+        self.positions = positions[self._rows]
 
     def has(self, *names: str) -> bool:
         return all(name in self._accessors for name in names)
@@ -193,7 +195,7 @@ def _surface(vertices: _Vertices, material: Material) -> Mesh:
     normals, colors = vertices.optional("NORMAL", 3), vertices.optional("COLOR_0", 3, 4)
     uvs, *extra_uvs = _uv_sets(vertices, material)
     return Mesh(
-        vertices.read("POSITION", 3),
+        vertices.positions,
         vertices.corners,
         colors=None if colors is None else srgb_of(colors),
         color_mixing="linear",
@@ -214,7 +216,7 @@ def _uv_sets(vertices: _Vertices, material: Material) -> list[Array | None]:
     for number in range(max(wanted, default=0) + 1):
         uvs = vertices.optional(f"TEXCOORD_{number}", 2)
         if uvs is None and wanted:
-            uvs = np.zeros((len(vertices.read("POSITION", 3)), 2))
+            uvs = np.zeros((len(vertices.positions), 2))
             if number in wanted:
                 vertices.document.source.warn(f"a textured primitive has no TEXCOORD_{number}")
         sets.append(None if uvs is None else np.c_[uvs[:, 0], 1 - uvs[:, 1].astype(np.float32)])
@@ -231,7 +233,7 @@ def _cloud(vertices: _Vertices, material: Material) -> Mesh:
     )
     uvs, *extra_uvs = _uv_sets(vertices, ink)
     return Mesh(
-        vertices.read("POSITION", 3),
+        vertices.positions,
         colors=_unlit_colors(vertices, material),
         normals=vertices.optional("NORMAL", 3),
         uvs=uvs,
@@ -243,7 +245,7 @@ def _cloud(vertices: _Vertices, material: Material) -> Mesh:
 def _lines(vertices: _Vertices, material: Material) -> Lines:
     if material.texture:
         vertices.document.source.warn("the textures of its lines are left out")
-    points, colors = vertices.read("POSITION", 3), _unlit_colors(vertices, material)
+    points, colors = vertices.positions, _unlit_colors(vertices, material)
     if material.alpha_mode != "blend":
         is_cut = (material.alpha_mode == "mask") & (colors[..., 3] < material.alpha_cutoff)
         colors[..., 3] = np.where(is_cut, 0, 1)
