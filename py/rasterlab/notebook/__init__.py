@@ -18,12 +18,12 @@ def show(scene: SceneLike, camera: Camera | None = None, **options: Any) -> Any:
         options: The other arguments of `render`. `samples` is 4 by default.
 
     Returns:
-        A `Viewer`, which has the latest `frame` and `camera`, and can `update` its scene.
+        A `NotebookView`, which has the latest `frame` and `camera`, and can `update` its scene.
     """
     if not find_spec("anywidget"):
         raise ModuleNotFoundError(
             "rl.show needs anywidget: pip install 'rasterlab[notebook]'", name="anywidget"
         )
-    from .viewer import Viewer
+    from .viewer import NotebookView
 
-    return Viewer(scene, camera, options)
+    return NotebookView(scene, camera, options)

@@ -36,7 +36,7 @@ def _script() -> str:
     return view.replace('import { Pointers } from "../navigation/pointers.js";', pointers)
 
 
-class Viewer(anywidget.AnyWidget):
+class NotebookView(anywidget.AnyWidget):
     """A picture that the user orbits. `rl.show` makes one."""
 
     frame: Frame
@@ -104,7 +104,7 @@ class Viewer(anywidget.AnyWidget):
         return bundle
 
     def __repr__(self) -> str:
-        return f"<Viewer {self.frame.color.shape[1]}x{self.frame.color.shape[0]}>"
+        return f"<NotebookView {self.frame.color.shape[1]}x{self.frame.color.shape[0]}>"
 
 
 def _drawn(

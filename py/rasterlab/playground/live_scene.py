@@ -11,14 +11,16 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from .. import Camera, EmptyPictureWarning, Model
+from ..api.rendering import EmptyPictureWarning
 from ..core import arguments
 from ..core.arguments import RGB, Array
 from ..navigation.steering import checked_viewpoint
 from ..scenes.base import Control, Download, FlatScene, Label, Scene, SolidScene, Viewpoint
 from ..scenes.comparison import Comparison
 from ..scenes.still import render_scene
+from ..world.camera import Camera
 from ..world.faults import explained, suggestion
+from ..world.model import Model
 from ..world.shader import ShaderError
 from .settings import Settings
 from .stage import Stage

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from .. import EmptyPictureWarning, Frame, fuser
+from .. import fuser
+from ..api.frame import Frame
+from ..api.rendering import EmptyPictureWarning
 from ..core import arguments
 from ..core.arguments import Array
 from ..formats import MODEL_SUFFIXES
