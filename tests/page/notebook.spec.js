@@ -15,7 +15,7 @@ test.beforeAll(async () => {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), "rasterlab-jupyter-"));
   fs.copyFileSync(path.join(ROOT, "examples/scalar_field.ipynb"), path.join(folder, "a.ipynb"));
   const own = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"];
-  const env = { ...process.env, JUPYTER_TOKEN: token };
+  const env = { ...process.env, JUPYTER_TOKEN: token, XDG_CACHE_HOME: path.join(folder, ".cache") };
   for (const name of own) env[name] = path.join(folder, ".jupyter");
   const options = [
     ...["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"],
