@@ -138,3 +138,11 @@ def test_k_alone_gets_the_default_size_only_if_it_was_made_for_it():
 def test_a_doubtful_camera_is_refused(pose, more, message):
     with pytest.raises(ValueError, match=message):
         rl.Camera.from_pose(pose, axes="opencv", **more)
+
+
+def test_an_hdr_that_opencv_wrote(tmp_path):
+    light = np.random.default_rng(0).lognormal(0, 3, (20, 30, 3)).astype(np.float32)
+    path = str(tmp_path / "sky.hdr")
+    cv2.imwrite(path, light.repeat([1, 200, *[1] * 28], axis=1))
+    expected = cv2.imread(path, cv2.IMREAD_UNCHANGED)[..., ::-1]
+    np.testing.assert_array_equal(rl.Environment.load(path).image, expected)

@@ -25,7 +25,7 @@ from ..world.light import DEFAULT_AMBIENT, DirectionalLight, Light, studio_light
 from ..world.model import Model
 from .environment import Environment
 
-_STUDIO_BESIDE_LIGHTS = 0.6
+_STUDIO_BESIDE_LIGHTS = 0.5
 """The studio's intensity where it stands in for the default ambient light."""
 
 

@@ -15,7 +15,7 @@ from ..fuser import each, fused, indices, put
 from .brdf import distribution
 from .environment_map import LEVEL_ROUGHNESS, folded, from_panorama
 
-_ROWS = (128, 128, 64, 64, 32, 32, 32, 32)
+_ROWS = (128, 128, 96, 64, 32, 32, 32, 32)
 """The height of the panorama that each blurred level is made from."""
 _MIRROR_ROWS = 512
 _REACH = 24

@@ -9,11 +9,11 @@ from .prefilter import directions_of
 
 _ROWS = 128
 _HEIGHTS = -1, -0.35, -0.03, 0.03, 0.45, 1
-_WALLS = 0.34, 0.30, 0.16, 0.36, 0.50, 0.62
+_WALLS = 0.28, 0.26, 0.10, 0.42, 0.52, 0.60
 """The light of the floor, walls and ceiling, at those heights on the unit sphere."""
 _SOFTBOXES = (
-    ((-0.45, 0.60, 0.66), (0.36, 0.28), (7.0, 6.7, 6.3)),  # key, where the default key light is
-    ((0.92, 0.12, 0.38), (0.16, 0.60), (3.4, 3.7, 4.2)),  # fill
+    ((-0.45, 0.60, 0.66), (0.28, 0.22), (6.0, 5.8, 5.5)),  # key, where the default key light is
+    ((0.92, 0.12, 0.38), (0.11, 0.55), (3.4, 3.7, 4.2)),  # fill
     ((-0.80, 0.20, -0.56), (0.13, 0.60), (5.0, 5.0, 5.0)),  # rim
     ((0.25, 0.85, -0.45), (0.55, 0.22), (4.0, 4.0, 4.0)),  # top
     ((0.10, 0.02, 1.00), (0.60, 0.34), (0.55, 0.55, 0.55)),  # a reflector behind the camera

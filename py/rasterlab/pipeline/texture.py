@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..fuser import Carry, only_where, take, take_consecutive, take_row
+from ..fuser import Carry, only_where, take_consecutive, take_row
 from ..vec import Vec, dot, fract, mix, transform, vec
 from ..world.texture import WRAPS
-from .atlas import CHANNELS, Encoding, Original, Sampler, Settings, scaled, unpacked
+from .atlas import CHANNELS, Original, Sampler, Settings, scaled, unpacked
 from .fast_math import nearest_int, rough_log2
 
 
@@ -57,6 +57,8 @@ def _filtered(samplers: Sequence[Sampler], settings: Settings, uv: Vec, level: A
     def with_coarser(keep: Carry) -> Any:
         return mix(keep(color), bilinear(*keep((finer + 1, u, v, is_sharp_afar))), keep(amount))
 
+    if len(samplers) > 1:  # a branch around so much work costs more than it saves
+        return Vec(with_coarser(lambda value: value))
     return Vec(only_where(amount > 0, with_coarser, color))
 
 
@@ -76,8 +78,9 @@ def _wrapped(coordinate: Any, mode: Any, modes_in_use: tuple[str, ...]) -> Any:
 def _nearest(samplers: Sequence[Sampler], level: Any, u: Any, v: Any) -> Vec:
     start, pitch, width, height = take_row(samplers[0].levels, level)
     x, y = (vec(u, v) * vec(width, height).astype(np.float32) + 1).astype(np.int32)
-    texels = [(take(each.texels, start + y * pitch + x),) for each in samplers]
-    return _unpacked_row(samplers, texels, level, x, y)[0]
+    found = [_texels(each, start + y * pitch + x, level, x, y, 1)[0] for each in samplers]
+    pairs = zip(found, samplers, strict=True)
+    return Vec(part for texel, sampler in pairs for part in unpacked(texel, sampler.encoding))
 
 
 def _bilinear(samplers: Sequence[Sampler], level: Any, u: Any, v: Any, is_sharp: Any) -> Vec:
@@ -88,29 +91,33 @@ def _bilinear(samplers: Sequence[Sampler], level: Any, u: Any, v: Any, is_sharp:
     across, up = fract(point)
     if is_sharp is not False:
         across, up = (np.where(is_sharp, np.floor(part + 0.5), part) for part in (across, up))
-    rows = []
-    for step, first in enumerate((corner := start + y * pitch + x, corner + pitch)):
-        texels = [take_consecutive(each.texels, first, 2) for each in samplers]
-        left, right = _unpacked_row(samplers, texels, level, x, y + step)
-        rows.append(mix(left, right, across))
-    return Vec(mix(rows[0], rows[1], up))
+    # All are fetched before any is used, so that the waits for memory overlap.
+    corner = start + y * pitch + x
+    squares = [
+        [
+            _texels(each, first, level, x, y + n, 2)
+            for n, first in enumerate((corner, corner + pitch))
+        ]
+        for each in samplers
+    ]
+    channels: list[Any] = []
+    for sampler, square in zip(samplers, squares, strict=True):
+        a, b, c, d = (unpacked(texel, sampler.encoding) for row in square for texel in row)
+        channels.extend(mix(mix(a, b, across), mix(c, d, across), up))
+    return Vec(channels)
 
 
-def _unpacked_row(
-    samplers: Sequence[Sampler], texels: list[tuple[Any, ...]], level: Any, x: Any, y: Any
-) -> list[Vec]:
-    """From each sampler's texels at x, x + 1 and so on, to all the channels at each place."""
-    places: list[list[Any]] = [[] for _ in texels[0]]
-    for sampler, row in zip(samplers, texels, strict=True):
-        for original in sampler.originals:
-            read = partial(_from_original, original, sampler.encoding, x, y, len(row))
-            row = only_where(level == original.level, read, row)
-        for channels, texel in zip(places, row, strict=True):
-            channels.extend(unpacked(texel, sampler.encoding))
-    return [Vec(channels) for channels in places]
-
-
-def _from_original(
-    original: Original, encoding: Encoding, x: Any, y: Any, count: int, keep: Carry
+def _texels(
+    sampler: Sampler, first: Any, level: Any, x: Any, y: Any, count: int
 ) -> tuple[Any, ...]:
-    return tuple(original.texel(keep(x) + step, keep(y), encoding) for step in range(count))
+    """`count` along a row, from `first` in the atlas, which is at x and y in its level."""
+    texels = take_consecutive(sampler.texels, first, count)
+    for original in sampler.originals:
+
+        def read(keep: Carry, original: Original = original) -> tuple[Any, ...]:
+            return tuple(
+                original.texel(keep(x) + n, keep(y), sampler.encoding) for n in range(count)
+            )
+
+        texels = only_where(level == original.level, read, texels)
+    return texels

@@ -38,3 +38,9 @@ def test_packed_bytes(channels):
     levels = np.append(RNG.uniform(0, 255, (channels, 99)), [[0, 255]] * channels, 1).astype("f4")
     got = fast_math.packed_bytes(tuple(levels)).view(np.uint8).reshape(-1, 4).T
     np.testing.assert_array_equal(got, [*np.rint(levels), np.full(101, 255)][:4])
+
+
+def test_arctan2():
+    y, x = np.random.default_rng(0).normal(size=(2, 10_000)).astype(np.float32)
+    y[:4], x[:4] = (0, 0, 1, 0), (1, -1, 0, 0)
+    np.testing.assert_allclose(fast_math.arctan2(y, x), np.arctan2(y, x), atol=2e-5)

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 import rasterlab as rl
+from geometry import linear_light
 from rasterlab import shapes
 from rasterlab.api.counts import overdraw
 from rasterlab.playground.teaching.inspector import contenders
 from rasterlab.playground.teaching.tables import findings
+from reflectance import khronos_neutral
 
 FRONT = rl.Camera.look_at((0, 0, 3), (0, 0, 0), near=1, far=10)
 CHECKS = np.indices((8, 8)).sum(axis=0) % 2 * 0.6 + 0.3
@@ -140,3 +142,23 @@ def test_every_scene_can_be_inspected(show, name):
     session.picture()
     shaded, in_frame = session.teaching.findings()["tables"][-1]["rows"]
     assert shaded["cells"] == in_frame["cells"] == list(map(str, session.pixels[y, x, :3]))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"environment": rl.Environment.studio(), "shadows": True, "exposure": 0.7}],
+    ids=["default", "environment"],
+)
+def test_physically_based_terms_add_up_to_the_frame(options):
+    maps = {"occlusion_map": CHECKS, "metallic_roughness_map": CHECKS}
+    paint = rl.Material("#c06030", clearcoat=0.5, emission=0.05, **maps)
+    frame = rl.render(shapes.sphere(materials=paint), FRONT, 40, 40, **options)
+    for y, x in np.random.default_rng(5).permutation(np.argwhere(frame.mask))[:8]:
+        _, tables = report(frame, x, y)
+        *terms, total, shown = map(numbers, tables["Linear light"].values())
+        assert sum(terms) == pytest.approx(total, abs=5e-3)
+        assert khronos_neutral(total * options.get("exposure", 1)) == pytest.approx(shown, abs=2e-3)
+        assert linear_light(frame.color[y, x, :3] / 255) == pytest.approx(shown, abs=5e-3)
+        assert 0.3 <= numbers(tables["Material"]["Metallic"]) <= 0.9
+        assert set(tables["Environment"]) == {"Around the normal", "In the mirrors"}
+        assert len(tables["Lights"]["Light 1"]) == 5

@@ -12,7 +12,7 @@ from ...pipeline import reference
 from ...pipeline.blinn_phong import blinn_phong, highlight
 from ...pipeline.depth import DepthRule, label_of
 from ...pipeline.fragment import Fragment
-from ...pipeline.lighting import Incoming
+from ...pipeline.lighting import Incoming, Surroundings
 from ...pipeline.setup import Drawable, constants_of
 from ...pipeline.tiles import SUBPIXELS, Tile
 from ...pipeline.vertex import MUST_CLIP
@@ -109,6 +109,16 @@ class Contender:
             "NDC": np.where(is_gone, np.nan, clip[:, :3] / clip[:, 3:]),
             "Screen": np.where(is_gone, np.nan, screen[:, :2] / SUBPIXELS),
         }
+
+    @property
+    def is_physical(self) -> bool:
+        f = self.fragment
+        return f.surface.paint.has("physical") and bool(plain(f.material("is_physical"))[0])
+
+    @property
+    def surroundings(self) -> Surroundings:
+        lighting = self.seen.render_pass.lighting
+        return lighting.physical if self.is_physical and lighting.physical else lighting.blinn_phong
 
     def light_shares(self) -> list[LightShare]:
         f, black, shares = self.fragment, Vec((0.0, 0.0, 0.0)), []

@@ -11,7 +11,7 @@ from ...core.arguments import Array
 from ...pipeline import reference
 from ...pipeline.depth import DepthRule
 from .fragments import candidates
-from .tables import hex_of, number
+from .table import hex_of, number
 
 SIZE = 40, 30
 """The same in every window, so that a step in a link is the same step for everyone."""

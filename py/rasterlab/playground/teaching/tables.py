@@ -1,59 +1,23 @@
 """The inspector's numbers in words and tables, for the page to lay out."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from ...api.outputs import Visibility
 from ...core.arguments import Array
-from ...core.color import linear_to_srgb
 from ...pipeline.fragment import lit, unlit
 from ...pipeline.resolve import encoded
 from ...pipeline.shade import color_of
 from .inspector import Contender, contenders, plain
+from .light_tables import light_tables
+from .table import RGB_COLUMNS, InspectorTable, Row, hex_of, number, row_of
 
 WINDOW = (15, 9)
 """The magnified part of the picture, in pixels."""
 MOST_CONTENDERS = 200
-RGB_COLUMNS = ("Red", "Green", "Blue")
-
-
-@dataclass(frozen=True)
-class Row:
-    label: str
-    cells: list[str]
-    color: str | None = None
-    is_marked: bool = False
-
-
-@dataclass(frozen=True)
-class InspectorTable:
-    title: str
-    columns: tuple[str, ...]
-    rows: list[Row]
-    note: str = ""
-
-
-def number(value: float) -> str:
-    """Four digits or so, with a true minus sign."""
-    if not np.isfinite(value):
-        return "clipped"
-    size = abs(value)
-    digits = 3 if size < 10 else 2 if size < 1000 else 0
-    text = f"{size:,.{digits}f}" if size < 1e7 else f"{size:.2e}"
-    return ("\N{MINUS SIGN}" if value < 0 and text != "0.000" else "") + text
-
-
-def hex_of(color: Iterable[float]) -> str:
-    """From sRGB in 0-1."""
-    levels = np.rint(np.clip(np.nan_to_num(list(color)[:3]), 0, 1) * 255)
-    return "#" + bytes(levels.astype(np.uint8)).hex()
-
-
-def _row(label: str, values: Iterable[float], color: Iterable[float] | None = None) -> Row:
-    return Row(label, [number(v) for v in values], None if color is None else hex_of(color))
 
 
 def findings(seen: Visibility, rendered: Array, shown: Array, x: int, y: int) -> dict[str, Any]:
@@ -130,7 +94,7 @@ def _tables_of(winner: Contender, x: int, y: int) -> Iterator[InspectorTable]:
         yield _weights(winner, x, y)
     yield _surface(winner)
     if winner.drawable.shader is not unlit and winner.drawable.surface.paint.has("lit"):
-        yield from _light(winner)
+        yield from light_tables(winner)
 
 
 def _vertices(winner: Contender) -> InspectorTable:
@@ -146,9 +110,9 @@ def _weights(winner: Contender, x: int, y: int) -> InspectorTable:
     (step,) = winner.steps(x, y, 1, 1)
     is_corrected = winner.seen.render_pass.perspective_correct
     rows = [
-        _row("Edge value", step.edges),
-        _row("Weight on the screen", step.weights),
-        _row(
+        row_of("Edge value", step.edges),
+        row_of("Weight on the screen", step.weights),
+        row_of(
             "Weight in space" if is_corrected else "Weight used", plain(winner.fragment.barycentric)
         ),
     ]
@@ -162,39 +126,20 @@ def _weights(winner: Contender, x: int, y: int) -> InspectorTable:
 
 def _surface(winner: Contender) -> InspectorTable:
     f = winner.fragment
-    rows = [_row("Position", plain(f.position))]
+    rows = [row_of("Position", plain(f.position))]
     if f.surface.face_normals is not None:
-        rows.append(_row("Normal", plain(f.normal)))
+        rows.append(row_of("Normal", plain(f.normal)))
     if f.surface.paint.uv_sets:
-        rows.append(_row("u, v", plain(f.uv)))
+        rows.append(row_of("u, v", plain(f.uv)))
     note = ""
     if (sampler := f.surface.paint.map("color")) and plain(f.material("is_textured"))[0]:
         texel = plain(f.texture())
-        rows += [_row("Mip level", plain(f.mip_level)), _row("Texel", texel, texel)]
+        rows += [row_of("Mip level", plain(f.mip_level)), row_of("Texel", texel, texel)]
         note = f"The texel is what the {sampler.filter} filter read at u, v."
-    rows.append(_row("Unlit colour", plain(f.color), plain(f.color)))
+    rows.append(row_of("Unlit colour", plain(f.color), plain(f.color)))
     if winner.alpha_mode != "opaque":
-        rows.append(_row("Alpha", plain(f.alpha)))
+        rows.append(row_of("Alpha", plain(f.alpha)))
     return InspectorTable("Surface", ("x, r", "y, g", "z, b"), rows, note)
-
-
-def _light(winner: Contender) -> Iterator[InspectorTable]:
-    f = winner.fragment
-    factors, parts = [], [("Ambient", plain(f.blinn_phong_ambient(f.linear_color)))]
-    for index, share in enumerate(winner.light_shares(), 1):
-        light, name = share.light, f"Light {index}"
-        factors.append(_row(name, plain((light.share, light.cosine, share.highlight_factor))))
-        parts.append((f"{name}, diffuse", share.diffuse))
-        if share.highlight is not None:
-            parts.append((f"{name}, highlight", share.highlight))
-    if plain(f.emission).any():
-        parts.append(("Emission", plain(f.emission)))
-    if factors:
-        note = "The share that shadow and distance leave, Lambert's cosine, and Blinn's highlight."
-        yield InspectorTable("Lights", ("Arriving", "n · l", "(n · h)ˢ"), factors, note)
-    parts.append(("Sum", np.sum([part for _, part in parts], axis=0)))
-    rows = [_row(name, part, linear_to_srgb(part)) for name, part in parts]
-    yield InspectorTable("Linear light", RGB_COLUMNS, rows)
 
 
 def _outcome(winner: Contender | None, in_frame: Array, on_canvas: Array) -> InspectorTable:
