@@ -1,5 +1,9 @@
-"""A sky, and a glTF for each part of the physically based model, for both renderers to read."""
+"""A sky, and a glTF for each part of the physically based model, for both renderers to read.
 
+`gltf_samples.py FILE.glb` writes the one with a very large texture.
+"""
+
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -53,6 +57,12 @@ def write_five_maps(path: Path, side: int = 2048, edit: Callable[[Any], Any] | N
         roughnessFactor=1,
     )
     _write(path, mesh, material, edit)
+
+
+def write_large_texture(path: Path) -> None:
+    noise = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)
+    image = Image.fromarray(noise).resize((8192, 8192), Image.Resampling.NEAREST)
+    _write(path, shapes.sphere(), trimesh.visual.material.PBRMaterial(baseColorTexture=image), None)
 
 
 def write_samples(folder: Path) -> list[Path]:
@@ -138,3 +148,7 @@ def _write(path: Path, mesh: Any, material: Any, edit: Callable[[Any], Any] | No
     path.write_bytes(
         trimesh.exchange.gltf.export_glb(shape, include_normals=True, tree_postprocessor=finish)
     )
+
+
+if __name__ == "__main__":
+    write_large_texture(Path(sys.argv[1]))

@@ -119,6 +119,13 @@ def rows(folder: Path, large: str, textured: str) -> Iterator[dict[str, Any]]:
         name = f"1M triangles at 4096x4096, 4 samples, {path}"
         yield row(name, peak, "MiB", "≤ 1430 (1.5 GB)", peak <= 1430)
 
+    # A child's peak starts from its parent's, so this process must not hold the image.
+    subprocess.run(
+        [sys.executable, Path(__file__).with_name("gltf_samples.py"), folder / "8k.glb"], check=True
+    )
+    peak = peak_mebibytes(COMMAND, "render", folder / "8k.glb", "-o", out)
+    yield row("A glTF with one 8192x8192 PNG", peak, "MiB", "≤ 667 (0.7 GB)", peak <= 667)
+
     first, last = map(int, subprocess.check_output([sys.executable, "-c", REPEATED]).split())
     growth = (last - first) / 1024
     yield row("Growth from render 1,000 to 10,000", growth, "MiB", "≤ 2", growth <= 2)

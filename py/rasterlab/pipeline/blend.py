@@ -3,6 +3,7 @@
 They are in order at every pixel, so this is right even where surfaces pass through each other.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -42,5 +43,11 @@ def _over(front: Vec, behind: Vec) -> Vec:
     color = Vec(front[: len(behind)])
     if len(front) == 4:
         return Vec(over(color, front.a, behind))
-    alphas = Vec((*front[4:], front.a)[: len(behind)])
-    return Vec(np.minimum(over(color, alphas, behind), 1))  # reflections add to what shows through
+    held_back = Vec(front[4:])
+    rgb = over(color.rgb, held_back, behind.rgb)  # reflections add to what shows through
+    if len(behind) == 3:
+        return Vec(np.minimum(rgb, 1))
+    # One alpha can't tint what the picture is later laid over, so that is taken to be white.
+    tint = (reduce(np.maximum, held_back) - held_back) * (1 - behind.a)
+    alpha = over(front.a, front.a, behind.a)
+    return Vec((*np.minimum(rgb + tint, alpha), alpha))

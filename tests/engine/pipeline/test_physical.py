@@ -171,6 +171,16 @@ def test_glass_is_see_through_on_a_transparent_background():
     options = {"environment": GREY_SKY, "background": "transparent"}
     assert rl.render(pane, FRONT, 3, 3, **options).color[1, 1, 3] == round(0.04 * 255)
 
+    pane = square(materials=rl.Material(COLOR, transmission=1, roughness=0))
+    *rgb, alpha = (
+        rl.render(
+            pane, FRONT, 3, 3, lights=[], ambient=0, tone_map="none", background="transparent"
+        ).color[1, 1]
+        / 255
+    )
+    over_white = linear_light(np.array(rgb)) * alpha + 1 - alpha
+    np.testing.assert_allclose(over_white, 0.96 * BASE, atol=0.01)
+
 
 @pytest.mark.parametrize("light", [(0.02, 0.3, 0.6), (0.5, 0.5, 0.2), (3, 1, 0.4), (40, 30, 9)])
 def test_tone_curves(light):
