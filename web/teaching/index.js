@@ -13,6 +13,7 @@ import { setUpStages } from "./stages.js";
  * @typedef {object} Lesson What comes with each picture. See `Teaching.describe`.
  * @property {{caption: string, legend: [string, string][]} | null} view
  * @property {import("./slow-motion.js").Moment | null} walk
+ * @property {boolean} isFromCamera If not, no place in the picture may be marked.
  * @property {import("./code-pane.js").Verdict | null} shader
  */
 

@@ -37,10 +37,11 @@ export function setUpSlowMotion(playground) {
   byId("walk-on").onclick = () => playground.attempt("teaching.step", 1);
   byId("walk-skip").onclick = () => playground.attempt("teaching.skip_triangle");
 
-  playground.on("frame", ({ lesson: { walk }, width, height }) => {
+  playground.on("frame", ({ lesson: { walk, isFromCamera }, width, height }) => {
     if (!walk && byId("walk").hidden) return;
     byId("walk").hidden = !walk;
-    byId("walk-marks").replaceChildren(walk?.pixel ? marks(walk, width, height) : "");
+    const isMarked = walk?.pixel && isFromCamera;
+    byId("walk-marks").replaceChildren(isMarked ? marks(walk, width, height) : "");
     if (!walk) return;
     scrubber.max = walk.steps;
     if (!scrubber.matches(":active")) scrubber.valueAsNumber = walk.step;

@@ -80,3 +80,13 @@ def test_a_stage_before_the_fill_lies_under_the_walk(show, stage):
     session.picture()
     assert ((session.pixels != whole).any(2) <= session.frame.mask).all()
     assert (session.pixels != whole).any()
+
+
+def test_nothing_of_the_cameras_is_laid_over_the_lights_view(show):
+    session = show(slow_motion=True, stage="Shadow map")
+    session.teaching.seek(10**9)
+    assert session.picture()["lesson"]["isFromCamera"] is False
+    assert (session.pixels == show(stage="Shadow map", size=(40, 30)).pixels).all()
+    assert show("shading", stage="Shadow map").picture()["labels"] == []
+    session.teaching.inspect(0.5, 0.5)
+    assert session.picture()["lesson"]["view"] is None

@@ -43,6 +43,13 @@ class Teaching:
     def _setting(self, name: str) -> Any:
         return self._settings[name]
 
+    @property
+    def _is_from_camera(self) -> bool:
+        """Whether places in the picture are those that the scene's camera sees there."""
+        view = VIEWS.get(self._setting("stage"))
+        is_outside = self._setting("outside") and not self._setting("slow_motion")
+        return not is_outside and (view is None or view.is_from_camera)
+
     # What the session asks
 
     def follow(self, settings: Settings) -> None:
@@ -122,7 +129,7 @@ class Teaching:
         if is_looking_in or self._setting("slow_motion") or self._setting("outside"):
             options["samples"] = 1  # so that a pixel has one triangle and one depth
             job = replace(job, comparison=None)  # these tools look into one render
-        return replace(job, options=options, labels=() if self._setting("outside") else job.labels)
+        return replace(job, options=options, labels=job.labels if self._is_from_camera else ())
 
     def draw(self, job: "RenderJob") -> tuple[Frame, Array]:
         """The frame, and the pixels to show for it."""
@@ -150,6 +157,7 @@ class Teaching:
         return {
             "view": {"caption": " ".join(captions), "legend": legend} if captions else None,
             "walk": None if walk is None else walk.describe(int(self._steps_done)),
+            "isFromCamera": self._is_from_camera,
             "shader": self._live.verdict(fallbacks, self._setting("fused")),
         }
 
@@ -188,6 +196,8 @@ class Teaching:
             self._legend = paint_overdraw(canvas, self._walk.overdraw(int(self._steps_done)))
         elif view and view.is_per_pixel:
             self._legend = view.paint(canvas, keys)
+        elif view and not view.is_from_camera:
+            self._legend = view.paint(canvas, seen.keys)
         elif view:  # its stage is over before the fill begins
             self._legend = [*view.paint(canvas, seen.keys), (BLUE, "filled so far")]
             canvas.paint(keys != 0, BLUE, FILLED_TINT)
@@ -213,6 +223,8 @@ class Teaching:
         for name in ("playing", "outside", "slow_motion"):
             if self._setting(name):
                 self._settings.choose(name, False)
+        if not self._is_from_camera:
+            self._settings.chosen.pop("stage")
         self.is_stale = True
 
     def stop_inspecting(self) -> None:
@@ -224,7 +236,7 @@ class Teaching:
         frame, shown = self._frame, self._shown
         if self._inspected is None or frame is None or shown is None:
             return None
-        if self._setting("outside") or self._setting("slow_motion"):
+        if not self._is_from_camera or self._setting("slow_motion"):
             return None
         sides = shown.shape[1::-1]
         x, y = (

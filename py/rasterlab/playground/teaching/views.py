@@ -37,6 +37,8 @@ class StageView(NamedTuple):
     """Takes the z-buffer to show."""
     is_per_pixel: bool = True
     """Whether it follows that z-buffer alone, and so can show a half-finished one."""
+    is_from_camera: bool = True
+    """If not, nothing that marks a place in the camera's picture may be laid over it."""
 
 
 def _parts(batches: list[Primitives], is_back: bool | None = None) -> Iterator[Projected]:
@@ -253,7 +255,8 @@ VIEWS = {
     "Shadow map": StageView(
         "The z-buffer as the light sees it. A point is in shadow if this holds something nearer.",
         _shadow_map,
-        False,
+        is_per_pixel=False,
+        is_from_camera=False,
     ),
     "Overdraw": StageView("How many fragments competed for each pixel.", _overdraw, False),
 }
