@@ -109,6 +109,24 @@ def test_drawing_on_a_board_that_has_run_starts_another_drawing(drawn):
     assert drawn.report()["state"]["life"]["drawing"] not in (first, None)
 
 
+def test_only_scribbles_on_a_random_soup_are_stored_over_each_other():
+    def drawings_made(session):
+        names = set()
+        for _ in range(2):
+            session.press("step")
+            session.stage.scene.board.write(np.array([9]), np.array([9]), False)
+            click(session, 9, 9)
+            names.add(session.report()["state"]["life"]["drawing"])
+        return names
+
+    soup, pasted = (reopened({"scene": "life", "values": {"size": "256"}}) for _ in range(2))
+    assert len(drawings_made(soup)) == 1
+    pasted.stage.scene.open_text(pasted.stage.scene.press("export").text, "machine.rle")
+    first = pasted.report()["state"]["life"]["drawing"]
+    assert len(drawings_made(pasted) - {first}) == 2
+    assert pasted.stage.scene.board.population > 10_000
+
+
 def test_a_link_holds_the_cells_and_the_view_or_says_that_it_cannot(drawn):
     drawn.press("step")
     drawn.tick(0, SCREEN, [{"action": "zoom", "x": 0.4, "y": 0.4, "zoom": 3}])

@@ -20,6 +20,9 @@ from .rule import Rule
 from .view import BoardView
 
 OWN = "Your own"
+SOUP = "Random soup"
+SCRIBBLES = "scribbles-"
+"""Starts the name of a drawing that began on a random soup."""
 SOUP_POPULATION = 10_000
 """A board with this many live cells is taken for a soup."""
 LONGEST_IN_A_LINK = 12_000
@@ -35,7 +38,7 @@ class Life(FlatScene):
     )
     file_types = (".rle", ".cells", ".drawing")
     controls = (
-        Control("pattern", "Pattern", "choice", "Random soup", choices=(*PATTERNS, OWN)),
+        Control("pattern", "Pattern", "choice", SOUP, choices=(*PATTERNS, OWN)),
         Control("tool", "Dragging", "choice", "Draws", choices=("Draws", "Erases", "Pans")),
         Control("rate", "Generations", "slider", 30, 1, 240, 1, unit="/s"),
         Control("rule", "Rule", "text", "B3/S23"),
@@ -141,9 +144,13 @@ class Life(FlatScene):
 
     def _drawing_on(self, board: Board) -> str | None:
         """The drawing that a change to `board` goes on with. One that has run is left as drawn,
-        except that scribbles on a soup stay one drawing: each would hold a whole soup."""
-        is_finished = self._has_run(board) and board.population < SOUP_POPULATION
-        return None if is_finished else self._history.now.drawing
+        except that scribbles on a random soup stay one drawing: each would hold a whole soup."""
+        drawing = self._history.now.drawing
+        is_soup = (drawing or "").startswith(SCRIBBLES) and board.population >= SOUP_POPULATION
+        return None if self._has_run(board) and not is_soup else drawing
+
+    def _new_drawing(self) -> str:
+        return (SCRIBBLES if self.values["pattern"] == SOUP else "") + secrets.token_hex(8)
 
     def _record(self, before: Board, pattern: str, drawing: str | None = None) -> None:
         """After each change by the user."""
@@ -232,7 +239,7 @@ class Life(FlatScene):
         else:
             cells = soup(self._random, (old.height, old.width), 0 if name == "clear" else 0.3)
             self._show_in_place(Board(cells, old.rule, old.wraps))
-            self._record(old, OWN if name == "clear" else "Random soup")
+            self._record(old, OWN if name == "clear" else SOUP)
         return None
 
     def advance(self, seconds: float) -> None:
@@ -280,7 +287,7 @@ class Life(FlatScene):
         if before is None or np.array_equal(before.words, self.board.words):
             return False
         if is_meant:
-            self._record(before, OWN, self._drawing_on(before) or secrets.token_hex(8))
+            self._record(before, OWN, self._drawing_on(before) or self._new_drawing())
             self.wants_pause = True  # or a shape that takes several clicks would die half done
         else:
             self.board.words = before.words
