@@ -36,6 +36,11 @@ test("a matrix is typed into, refuses a last row, and is undone", async ({ app }
   await app.button("Undo my edits to M").click();
   await expect(app.control("M row 4, column 1")).toHaveValue("0");
   expect(await app.settled()).toEqual(before);
+
+  await app.page.locator('[data-show="matrices"]').click();
+  await app.button("Bring back my M").click();
+  await expect(app.control("M row 2, column 4")).toHaveValue("1");
+  await app.button("Read on ↓").click();
 });
 
 test("the lecture scenes and their labels fit a phone", async ({ app }) => {

@@ -12,6 +12,7 @@ import DEMONSTRATIONS from "./demonstrations.json" with { type: "json" };
  * @property {string} [table] The title of the inspector's table that the text speaks of.
  * @property {string} [reveal] The id of the element that the text speaks of.
  * @property {string} [shader] The name of an example.
+ * @property {boolean} [keepsWork] Show the scene as the reader left it, with their edits.
  */
 
 /** @param {import("./index.js").Playground} playground */
@@ -83,7 +84,9 @@ export function setUpGuide(playground, inspect, shaders) {
   }
 
   /** @param {Demonstration} demonstration @param {HTMLElement} button */
-  async function demonstrate({ state, tab, inspect: place, table, reveal, shader }, button) {
+  async function demonstrate(demonstration, button) {
+    const { state, tab, inspect: place, table, reveal, shader, keepsWork } = demonstration;
+    leave();
     scrollTo({ top: 0 });
     byId("guide-return").hidden = false;
     byId("guide-return").onclick = () => {
@@ -94,7 +97,8 @@ export function setUpGuide(playground, inspect, shaders) {
     showTab(tab);
     byId(`tab-${tab}`).focus({ preventScroll: true });
     borrowed = Object.keys(state.settings ?? {});
-    await playground.attempt("restore", state);
+    if (keepsWork) await playground.attempt("select", state.scene);
+    else await playground.attempt("restore", state);
     // Some parts are laid out only once there is a picture.
     if (reveal) playground.on("frame", () => setTimeout(scrollToPart, 0, reveal), { once: true });
     await (shader ? shaders.choose(shader) : shaders.stop());

@@ -81,6 +81,17 @@ def test_an_edited_matrix_holds_until_it_is_undone_or_its_controls_move():
     assert scene.values == scene_with(fov=60).values
 
 
+def test_an_edit_that_a_control_took_over_from_comes_back_even_after_a_reload():
+    session, reloaded = Session(), Session()
+    session.restore({"scene": "transforms", "values": {"M": SHEAR}})
+    session.stage.set("steps", "scale 2 2 2")
+    reloaded.restore(json.loads(json.dumps(session.report()["state"])))
+    reloaded.stage.set("M", IDENTITY)
+    for wanted in SHEAR, IDENTITY:
+        reloaded.press("recall_M")
+        assert reloaded.stage.scene.values["M"] == wanted
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [

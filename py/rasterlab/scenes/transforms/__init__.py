@@ -48,7 +48,15 @@ TITLES = {"M": "M: model to world", "V": "V: world to view", "P": "P: view to cl
 
 def _controls_of(matrix: str) -> tuple[Control, ...]:
     undo = Control(f"reset_{matrix}", f"Undo my edits to {matrix}", "button")
-    return *SOURCES[matrix], Control(matrix, TITLES[matrix], "matrix", ""), undo
+    recall = Control(f"recall_{matrix}", f"Bring back my {matrix}", "button")
+    return *SOURCES[matrix], Control(matrix, TITLES[matrix], "matrix", ""), undo, recall
+
+
+def _read_edit(matrix: str, text: str) -> Array:
+    edited = read_matrix(matrix, text)
+    if matrix != "P" and edited[3].tolist() != [0, 0, 0, 1]:
+        raise ValueError(f"{matrix}: the last row must stay 0 0 0 1. Only P may change w.")
+    return edited
 
 
 class Transforms(SolidScene):
@@ -66,32 +74,41 @@ class Transforms(SolidScene):
     def __init__(self, seed: int = 0) -> None:
         super().__init__(seed)
         self._edited: dict[str, Array] = {}
+        self._set_aside: dict[str, Array] = {}
+        """Edited matrices that were undone, or that their controls took over from."""
         self._seconds = 0.0
         self._work_out()
 
     def offered_controls(self) -> tuple[Control, ...]:
         idle = {f"reset_{matrix}" for matrix in SOURCES.keys() - self._edited.keys()}
+        idle |= {f"recall_{matrix}" for matrix in SOURCES.keys() - self._set_aside.keys()}
         return tuple(control for control in self.controls if control.name not in idle)
 
     def set(self, name: str, value: Any) -> None:
         """A matrix that is given no text is worked out from its controls again."""
         if name in SOURCES and not value:
-            self._edited.pop(name, None)
+            self._put_aside(name)
         elif name in SOURCES:
-            edited = read_matrix(name, value)
-            if name != "P" and edited[3].tolist() != [0, 0, 0, 1]:
-                raise ValueError(f"{name}: the last row must stay 0 0 0 1. Only P may change w.")
-            self._edited[name] = edited
+            self._edited[name] = _read_edit(name, value)
         elif name == "steps":
             value = "; ".join(map(str, read_steps(value)))
         for matrix, sources in SOURCES.items():
             if any(control.name == name for control in sources):
-                self._edited.pop(matrix, None)
+                self._put_aside(matrix)
         super().set(name, value)
         self._work_out()
 
+    def _put_aside(self, matrix: str) -> None:
+        if matrix in self._edited:
+            self._set_aside[matrix] = self._edited.pop(matrix)
+
     def press(self, name: str) -> Download | None:
-        self.set(name.removeprefix("reset_"), "")
+        action, matrix = name.split("_")
+        recalled = self._set_aside.pop(matrix, None) if action == "recall" else None
+        self._put_aside(matrix)
+        if recalled is not None:
+            self._edited[matrix] = recalled
+        self._work_out()
         return None
 
     def _work_out(self) -> None:
@@ -111,13 +128,16 @@ class Transforms(SolidScene):
 
     @property
     def holds_work(self) -> bool:
-        return bool(self._edited) or self.values["steps"] != FIRST_STEPS
+        return bool(self._edited or self._set_aside) or self.values["steps"] != FIRST_STEPS
 
     def saved(self) -> dict[str, Any]:
-        return {"seconds": self._seconds, "edited": sorted(self._edited)}
+        set_aside = {name: matrix_text(matrix, True) for name, matrix in self._set_aside.items()}
+        return {"seconds": self._seconds, "edited": sorted(self._edited), "set_aside": set_aside}
 
     def restore(self, state: dict[str, Any]) -> dict[str, Any]:
         self._seconds = arguments.within("seconds", state.get("seconds", 0), 0)
+        texts = state.get("set_aside", {})
+        self._set_aside = {name: _read_edit(name, texts[name]) for name in SOURCES if name in texts}
         values = super().restore(state)
         # Edited matrices go last, as the controls that they come from would undo the edits.
         matrices = {name: values.pop(name) for name in SOURCES if name in values}
