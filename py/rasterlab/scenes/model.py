@@ -15,9 +15,9 @@ from ..world.model import Model
 from ..world.placement import moved_lights, moved_models
 from ..world.scene_graph import SceneGraph
 from . import viewer_light
-from .base import Control, Viewpoint
+from .base import Control, Label, Viewpoint
 from .exhibit import AT_REST, Exhibit
-from .gallery import SAMPLES
+from .gallery import LABELS, SAMPLES
 from .showpiece import Showpiece
 from .viewer_light import BUILT_IN, OwnSky, ViewerLight
 
@@ -162,6 +162,10 @@ class Viewer(Showpiece):
 
     def models(self) -> list[Model]:
         return moved_models(self._pose_now(), self._placement())
+
+    def labels(self) -> list[Label]:
+        labels_for = LABELS.get(self.values["sample"])
+        return labels_for(self.models()) if labels_for else []
 
     def ground(self) -> bool | list[list[float]]:
         """Under the whole of an animation, so that the floor doesn't rise with a jump."""

@@ -145,3 +145,15 @@ def test_moved_models_keep_their_looks_and_instances():
     assert first.transforms[:, 0, 3].tolist() == [3, 6]
     assert (first.colors is models[0].colors, second.name) == (True, "b")
     np.testing.assert_allclose(second.bounds, 3 * models[1].bounds)
+
+
+def test_the_material_grid_is_labelled_where_its_extremes_are():
+    session = Session()
+    session.restore({"scene": "model", "values": {"sample": "Material grid"}})
+    labels = session.tick(0, SCREEN)["labels"]
+    assert {(label["u"] > 0.5, label["v"] < 0.5): label["text"] for label in labels} == {
+        (False, False): "Roughness 0\nMetallic 0",
+        (True, False): "Roughness 1\nMetallic 0",
+        (False, True): "Roughness 0\nMetallic 1",
+        (True, True): "Roughness 1\nMetallic 1",
+    }

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from ...world.mesh import Mesh
+from ...world.model import Model
 from ...world.scene_graph import SceneGraph
+from ..base import Label
 from . import classics, physical
 from .astronaut import astronaut
 
@@ -18,3 +20,5 @@ SAMPLES: dict[str, Callable[[], list[Mesh] | SceneGraph]] = {
     "Glass rings": classics.glass_rings,
     "Sea shell": classics.shell,
 }
+LABELS: dict[str, Callable[[list[Model]], list[Label]]] = {"Material grid": physical.grid_labels}
+"""For the samples that need words beside them."""

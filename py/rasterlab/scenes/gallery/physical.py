@@ -1,5 +1,7 @@
 """Physically based samples."""
 
+from itertools import product
+
 import numpy as np
 
 from ... import shapes
@@ -9,9 +11,11 @@ from ...shapes import TURN
 from ...world.animation import Animation, Channel
 from ...world.material import Material
 from ...world.mesh import Mesh
+from ...world.model import Model
 from ...world.node import SceneNode
 from ...world.scene_graph import SceneGraph
 from ...world.texture import Texture
+from ..base import Label
 from .modelling import (
     band,
     bezier,
@@ -25,6 +29,7 @@ from .modelling import (
 
 GOLD = "#ffd98a"
 DIAMONDS_AROUND, DIAMONDS_UP = 10, 6
+BALL_RADIUS = 0.43
 GRID_SIDE = 5
 
 
@@ -95,7 +100,7 @@ def _enamel() -> Material:
 def material_grid() -> SceneGraph:
     """Roughness from 0 to 1 left to right, and metal from 0 to 1 bottom to top."""
     board = SceneNode("board", rotation=quaternions((0, 1, 0), 30))
-    ball = shapes.sphere(0.43, 32, 16)
+    ball = shapes.sphere(BALL_RADIUS, 32, 16)
     balls = [
         SceneNode(
             f"roughness {roughness:g}, metallic {metallic:g}",
@@ -111,3 +116,14 @@ def material_grid() -> SceneGraph:
     degrees = 30 + 18 * np.sin(TURN * times / 12)
     sway = Channel(board, "rotation", times, quaternions((0, 1, 0), degrees))
     return SceneGraph(balls, [Animation([sway], "Sway")])
+
+
+def grid_labels(balls: list[Model]) -> list[Label]:
+    """The grid's axes, named at its corners. `balls` are as they are placed in the picture."""
+    labels = []
+    for metallic, roughness in product((0, 1), repeat=2):
+        ball = balls[(GRID_SIDE - 1) * (GRID_SIDE * metallic + roughness)]
+        x, y, z, _ = ball.transforms[0] @ (0, BALL_RADIUS if metallic else -BALL_RADIUS, 0, 1)
+        text = f"Roughness {roughness}\nMetallic {metallic}"
+        labels.append(Label(text, (x, y, z), side="above" if metallic else "below"))
+    return labels
