@@ -32,7 +32,8 @@ export async function embedCode(state, title) {
   const fragment = await fragmentOf({
     ...state,
     tab,
-    extras: { ...state.extras, poster: poster() },
+    // A frame has no exercises, so a student's answer would only be published with it.
+    extras: { ...state.extras, exercise: undefined, poster: poster() },
   });
   // An element, so that the browser does the escaping. Outside the document, it loads nothing.
   const frame = element("iframe", { width: WIDTH, height: HEIGHT, title: `rasterlab: ${title}` });

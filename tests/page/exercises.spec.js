@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import axe from "axe-core";
 import { PYTHON } from "../../scripts/project.js";
-import { fragmentOf } from "../../web/link.js";
+import { fragmentOf, stateIn } from "../../web/link.js";
 import { expect, test } from "./fixtures.js";
 
 const DUMP = "import json, exercise_solutions as s; print(json.dumps(s.SOLVED))";
@@ -92,6 +92,20 @@ test("a link's code runs only by consent, and costs the student nothing", async 
   expect(await hasRun(app)).toBe(true);
   await app.control("Versions").selectOption({ index: 1 });
   await expect(verdict(app)).toContainText("checks pass");
+});
+
+test("a phone has a link to the exercises, and embed code leaves them out", async ({ app }) => {
+  const { page } = app;
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.setViewportSize({ width: 360, height: 740 });
+  await app.button("Share").click();
+  await page.getByRole("link", { name: "Exercises", exact: true }).click();
+  await write(app, TELLTALE);
+  await expect.poll(async () => (await app.state()).extras.exercise?.text).toBe(TELLTALE);
+  await app.button("Copy embed code").click();
+  await expect(page.locator("#notices")).toContainText("iframe is on your clipboard");
+  const code = await page.evaluate(() => navigator.clipboard.readText());
+  expect((await stateIn(/#v1=[\w-]+/.exec(code)[0])).extras).not.toHaveProperty("exercise");
 });
 
 test("a file opens by consent, turns the teapot, and downloads whole", async ({ app }) => {
