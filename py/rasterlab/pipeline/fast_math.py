@@ -67,7 +67,8 @@ def to_srgb_level(linear: Any) -> Any:
     """`255 * to_srgb(linear)`, for light from 0 to 1."""
     root = np.sqrt(linear)
     curve = (23.099684 + 257.33683 * root) - (19.697694 * linear + 6.9558375 / (root + 0.2))
-    return np.minimum(np.maximum(curve, 10.31473), linear * (12.92 * 255))
+    curve, line = np.maximum(curve, 10.31473), linear * (12.92 * 255)
+    return np.where(line < curve, line, curve)
 
 
 def packed_bytes(levels: tuple[Any, ...]) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arguments import RGBA, Array
 from ..fuser import Carry, each, fused, indices, only_where, put, runs, spread, take
 from ..vec import Vec
-from .depth import label_of
+from .depth import NO_LABEL, label_of
 from .fast_math import packed_bytes, to_srgb_level
 from .shade import Colors, linear_background
 from .tiles import Tile, pixels_of
@@ -29,7 +29,7 @@ def resolve(image: Array, samples: list[Colors], tile: Tile, background: RGBA) -
     """Write a tile's pixels into the image."""
     pixels, width, keys = image.ravel(), image.shape[1], samples[0].keys
     clear = linear_background(background), pixel_of(background)
-    if keys is None:
+    if keys is None or not samples[0].is_palette:
         _encode(pixels, width, tuple(samples), tile, *clear)
         return
     count = len(samples[0].channels[0])
@@ -43,14 +43,20 @@ def _encode(
     image: Array, width: int, samples: tuple[Colors, ...], tile: Tile, clear: Vec, clear_pixel: int
 ) -> None:
     for pixel, place in pixels_of(tile, width):
-        first, *others = (colors.at(pixel) for colors in samples)
-        mean = Vec(sum(others, first) * (1 / len(samples))) if others else first
-        is_drawn = reduce(np.bitwise_or, np.not_equal(mean, clear))
+        if samples[0].keys is None:
+            is_drawn = reduce(np.bitwise_or, np.not_equal(_mean(samples, pixel), clear))
+        else:
+            is_drawn = label_of(take(samples[0].keys, pixel)) != NO_LABEL
 
-        def encode(keep: Carry, mean: Vec = mean) -> tuple[Any]:
-            return (encoded(keep(mean)),)
+        def encode(keep: Carry, pixel: Any = pixel) -> tuple[Any]:
+            return (encoded(_mean(samples, keep(pixel))),)
 
         put(image, place, only_where(is_drawn, encode, (np.int32(0) + clear_pixel,))[0])
+
+
+def _mean(samples: tuple[Colors, ...], pixel: Any) -> Vec:
+    first, *others = (colors.at(pixel) for colors in samples)
+    return Vec(sum(others, first) * (1 / len(samples))) if others else first
 
 
 @fused

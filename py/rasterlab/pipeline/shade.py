@@ -28,7 +28,9 @@ class Colors(NamedTuple):
 
     channels: Vec
     keys: Array | None = None
-    """If given, the colours are one for each label in this z-buffer, then one for no label."""
+    """If given, the pixels that are empty in this z-buffer have the background, unwritten."""
+    is_palette: bool = False
+    """Then the colours are one for each label in `keys`, and not for each pixel."""
 
     def at(self, index: Any) -> Vec:
         return Vec(take(channel, index) for channel in self.channels)
@@ -66,8 +68,13 @@ def shade(scene: list[Drawable], coverage: Coverage, render_pass: RenderPass) ->
     constants, background = constants_of(render_pass), linear_background(render_pass.background)
     scene = [each for each in scene if each.primitives.vertices.batch.is_shown]
     solids = [each for each in scene if each.primitives.by_alpha_mode.keys() != {"blend"}]
-    if not (others or first.layers or render_pass.backdrops) and _is_plain(solids, tile):
-        return [Shaded(_shade_by_face(solids, first.keys, tile, constants, background))]
+    if not (
+        others or first.layers or render_pass.backdrops
+    ):  # nothing will mix with the background
+        if _is_plain(solids, tile):
+            return [Shaded(_shade_by_face(solids, first.keys, tile, constants, background))]
+        colors = Colors(_unset(tile.size, len(background)).channels, first.keys)
+        return [Shaded(shade_into(colors, first.keys, solids, tile, constants))]
 
     colors = filled(tile.size, background)
     behind: Colors | Vec = background
@@ -244,7 +251,7 @@ def _shade_by_face(
     count = scene[-1].surface.labels[1] if scene else 0
     palette = np.empty((len(background), count + 1), np.float32)
     palette[:, count] = background
-    colors = Colors(Vec(palette), keys)
+    colors = Colors(Vec(palette), keys, is_palette=True)
     for _, surface, function, _ in scene:
         _shade_faces(colors, surface, constants, tile, function)
     return colors

@@ -27,8 +27,8 @@ SAMPLE_PATTERNS = {
 }
 """Direct3D's standard sample positions, in subpixels from a pixel's top left corner."""
 
-MOST_TILE_SAMPLES = 1 << 19
-"""A tile's buffers then stay in the processor's cache, however large the picture is."""
+MOST_TILE_SAMPLES = 1 << 21
+"""This bounds memory, however large the picture is. Smaller tiles measured slower."""
 FEWEST_THREAD_SAMPLES = 1 << 15
 """Waking a thread for less would cost more than it saves."""
 PLAIN_SPEED_UP = 6
@@ -129,7 +129,7 @@ def tile_around(tiles: Sequence[Tile]) -> Tile:
 def tiles_of(
     region: Tile, samples: int, threads: int | None, is_plain: bool = False
 ) -> tuple[list[Tile], int]:
-    """Bands that are small enough for the cache, as many for each thread; and how many threads."""
+    """Bands of a bounded size, as many for each thread; and how many threads."""
     work = region.size * samples
     worthwhile = work // (FEWEST_THREAD_SAMPLES * (PLAIN_SPEED_UP if is_plain else 1))
     threads = min(thread_count(threads), worthwhile) if worthwhile > 1 else 1
