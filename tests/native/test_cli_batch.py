@@ -101,15 +101,6 @@ def test_a_worker_that_dies_costs_only_its_own_model(capsys):
     assert "tetra.obj: the process that drew it was killed" in capsys.readouterr().err
 
 
-@pytest.fixture
-def ctrl_c():
-    """A shell has its background jobs ignore Ctrl-C, and their children would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("command", ["turntable box.obj --frames 9999", "thumbnails many -j 2"])
 def test_ctrl_c_is_clean(command):
     for number in range(300):
@@ -123,7 +114,6 @@ def test_ctrl_c_is_clean(command):
     assert {pixels(path).shape[1] for path in Path("out").iterdir()} == {900}
 
 
-@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_inside_a_finalizer_still_stops(monkeypatch, capsys):
     class Interrupted:
         def __del__(self):

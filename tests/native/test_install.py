@@ -34,6 +34,7 @@ def test_pip_install_gives_a_working_command(tmp_path, origin):
 
     def output_of(*words):
         environment = {"PYTHONPATH": str(site), "PATH": os.devnull}  # so no Node either
+        environment["XDG_CACHE_HOME"] = str(tmp_path)
         return subprocess.check_output(words, cwd=tmp_path, env=environment, text=True)
 
     where = output_of(sys.executable, "-c", "import rasterlab; print(rasterlab.__file__)")

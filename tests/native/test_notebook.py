@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import subprocess
 import sys
 
@@ -122,6 +123,9 @@ for each in (axes(), rl.Model(cube()), rl.SceneGraph([rl.SceneNode(mesh=cube())]
     print("image/png" in formats(each)[0])
 """
     done = subprocess.run(
-        [sys.executable, "-c", cell], env={"IPYTHONDIR": tmp_path}, capture_output=True, text=True
+        [sys.executable, "-c", cell],
+        env=os.environ | {"IPYTHONDIR": tmp_path},
+        capture_output=True,
+        text=True,
     )
     assert (done.stdout.split(), done.stderr) == (["True"] * 4 + ["False"], "")

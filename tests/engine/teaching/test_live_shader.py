@@ -9,7 +9,7 @@ from rasterlab.playground.teaching import live_shader
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "assets/shaders").glob("*.py"))
 RED = "def fragment(f):\n    return 1, 0, 0\n"
-needs_fuser = pytest.mark.skipif(not fuser.is_active(), reason="needs WebAssembly")
+needs_fuser = pytest.mark.skipif(not fuser.is_active(), reason="needs the fuser")
 
 
 def run(session, text):
