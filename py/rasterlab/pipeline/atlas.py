@@ -69,7 +69,7 @@ class Sampler(NamedTuple):
     levels: Array
     """(L, 4) int32: first texel, texels per row, width, height."""
     settings: Array
-    """(M, 16) float32 rows of `Settings`."""
+    """(M, 16) float32 rows of `MapSettings`."""
     encoding: Encoding
     filter: str
     wraps: tuple[str, ...]
@@ -81,7 +81,7 @@ class Sampler(NamedTuple):
     """The levels that `texels` leaves out."""
 
 
-class Settings(NamedTuple):
+class MapSettings(NamedTuple):
     first_level: Any
     coarsest: Any
     width: Any
@@ -94,7 +94,7 @@ class Settings(NamedTuple):
     is_pixelated_afar: Any
 
     @classmethod
-    def of_row(cls, row: tuple[Any, ...]) -> "Settings":
+    def of_row(cls, row: tuple[Any, ...]) -> "MapSettings":
         return cls._make((*row[:8], row[8:14], row[14]))
 
 

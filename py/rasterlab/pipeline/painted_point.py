@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arguments import Array
 from ..fuser import take, take_row
 from ..vec import Vec, cross, dot
-from .atlas import Sampler, Settings
+from .atlas import MapSettings, Sampler
 from .blinn_phong import Gloss
 from .brdf import Microfacets, Physical
 from .fast_math import to_linear
@@ -56,10 +56,10 @@ class PaintedPoint(SurfacePoint):
 
     # Textures
 
-    def _settings(self, sampler: Sampler) -> Settings:
-        return Settings.of_row(take_row(sampler.settings, self._material))
+    def _settings(self, sampler: Sampler) -> MapSettings:
+        return MapSettings.of_row(take_row(sampler.settings, self._material))
 
-    def _level(self, sampler: Sampler, settings: Settings) -> Any:
+    def _level(self, sampler: Sampler, settings: MapSettings) -> Any:
         if sampler.filter != "trilinear" or not self._uvs:
             return 0 * self.x
         slopes = _of_uv_set(self._uv_slopes, sampler, settings)
@@ -205,7 +205,7 @@ class PaintedPoint(SurfacePoint):
         )
 
 
-def _of_uv_set(values: list[Vec], sampler: Sampler, settings: Settings) -> Vec:
+def _of_uv_set(values: list[Vec], sampler: Sampler, settings: MapSettings) -> Vec:
     """Whichever of the values, one for each set of uvs, is for the set that a texture reads."""
     numbers = [number for number, is_used in enumerate(sampler.uv_sets) if is_used]
     first, *others = (values[min(number, len(values) - 1)] for number in numbers)

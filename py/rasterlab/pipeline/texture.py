@@ -10,11 +10,11 @@ import numpy as np
 from ..fuser import Carry, only_where, take_consecutive, take_row
 from ..vec import Vec, dot, fract, mix, transform, vec
 from ..world.texture import WRAPS
-from .atlas import CHANNELS, Original, Sampler, Settings, scaled, unpacked
+from .atlas import CHANNELS, MapSettings, Original, Sampler, scaled, unpacked
 from .fast_math import nearest_int, rough_log2
 
 
-def mip_level(sampler: Sampler, settings: Settings, uv_per_x: Vec, uv_per_y: Vec) -> Any:
+def mip_level(sampler: Sampler, settings: MapSettings, uv_per_x: Vec, uv_per_y: Vec) -> Any:
     """log2 of the texels that one pixel spans, from 0 to the coarsest level."""
     spans = []
     for step in (uv_per_x, uv_per_y):
@@ -26,7 +26,7 @@ def mip_level(sampler: Sampler, settings: Settings, uv_per_x: Vec, uv_per_y: Vec
     return np.where(level < settings.coarsest, level, settings.coarsest)
 
 
-def sample(samplers: Sequence[Sampler], settings: Settings, uv: Vec, level: Any) -> list[Vec]:
+def sample(samplers: Sequence[Sampler], settings: MapSettings, uv: Vec, level: Any) -> list[Vec]:
     """Linear values in 0-1, from each of some textures that differ only in their texels.
 
     Read together, they share the arithmetic, and the wait for memory.
@@ -35,7 +35,7 @@ def sample(samplers: Sequence[Sampler], settings: Settings, uv: Vec, level: Any)
     return [scaled(Vec(islice(parts, CHANNELS[each.encoding])), each.encoding) for each in samplers]
 
 
-def _filtered(samplers: Sequence[Sampler], settings: Settings, uv: Vec, level: Any) -> Vec:
+def _filtered(samplers: Sequence[Sampler], settings: MapSettings, uv: Vec, level: Any) -> Vec:
     """All their channels, end to end. `level` is used by the trilinear filter alone."""
     sampler = samplers[0]
     if sampler.moves_uv:

@@ -21,12 +21,12 @@ from ..scenes.viewer_light import OwnSky
 from .blank import why_blank
 from .job import RenderJob
 from .labels import placed_labels
+from .lesson import Teaching
 from .live_scene import OWN, OWN_TITLE, LiveScene, Vacancy
 from .opening import OwnModel
 from .resolution import Governor, Screen
 from .settings import Group
 from .stage import Stage
-from .teaching.lesson import Teaching
 
 LONGEST_STEP = 0.25
 """Seconds. After a stall the scene goes on from where it was, and doesn't leap."""

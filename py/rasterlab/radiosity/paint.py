@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.color import srgb_to_linear
-from ..pipeline.atlas import Settings
+from ..pipeline.atlas import MapSettings
 from ..pipeline.paint import paint_of
 from ..pipeline.texture import sample
 from ..vec import Vec
@@ -41,7 +41,7 @@ def texture_colors(mesh: Mesh, face: Array, weights: Array) -> Array:
     uvs = interpolated(mesh, mesh.uvs, face, weights)
     if sampler is None or uvs is None:
         return np.ones((len(face), 3), np.float32)
-    settings = Settings.of_row(tuple(sampler.settings[mesh.material_of_primitive[face]].T))
+    settings = MapSettings.of_row(tuple(sampler.settings[mesh.material_of_primitive[face]].T))
     return np.stack(tuple(sample([sampler], settings, Vec(uvs.T), None)[0]), axis=1)
 
 

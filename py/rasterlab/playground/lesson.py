@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ... import fuser
-from ...api.frame import Frame
-from ...api.rendering import EmptyPictureWarning
-from ...core import arguments
-from ...core.arguments import Array
-from ...scenes.base import SolidScene
-from ...world.shader import ShaderError
-from ..job import RenderJob
-from ..resolution import MOST_PIXELS
-from ..settings import Settings
-from . import outside, slow_motion, tables
-from .canvas import BLUE, Canvas
-from .live_shader import FILENAME, LiveShader
-from .slow_motion import Walk
-from .views import VIEWS, Legend, paint_overdraw
+from .. import fuser
+from ..api.frame import Frame
+from ..api.rendering import EmptyPictureWarning
+from ..core import arguments
+from ..core.arguments import Array
+from ..scenes.base import SolidScene
+from ..world.shader import ShaderError
+from .job import RenderJob
+from .resolution import MOST_PIXELS
+from .settings import Settings
+from .teaching import outside, slow_motion, tables
+from .teaching.canvas import BLUE, Canvas
+from .teaching.live_shader import FILENAME, LiveShader
+from .teaching.slow_motion import Walk
+from .teaching.views import VIEWS, Legend, paint_overdraw
 
 SAFEGUARDS = ("depth_test", "perspective_correct", "near_clip")
 """Settings that are arguments of `render` as they stand."""
