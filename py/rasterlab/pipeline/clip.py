@@ -27,7 +27,7 @@ _SAMPLE_RANGES = {n: (min(map(min, p)), max(map(max, p))) for n, p in SAMPLE_PAT
 _FINE_PIXELS = 60
 """Of the box around a batch, for each primitive."""
 _FARTHEST = 1 << 16
-"""Pixels. More than any picture is wide or tall."""
+"""Pixels. More than any picture is wide or tall. Counted back from it, a least is a greatest."""
 
 
 class Pieces(NamedTuple):
@@ -75,18 +75,19 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     batch, viewport, cull = vertices.batch, render_pass.view.viewport, render_pass.cull
     topology, stroke = topology_of(vertices), stroke_of(batch.mesh, render_pass)
     most = len(topology.primitives) * (vertices.copies or 1)
-    tables = np.empty((most, 2), np.int32), np.empty((most, 4), np.int32), np.empty(most, np.int32)
+    origins, corners = np.empty((most, 2), np.int32), np.empty((most, 4), np.int32)
+    rows, size = np.empty(most, np.int32), viewport[:2]
     totals = np.zeros(6, np.int32)
     culled = single_sided_faces(batch.mesh) if cull is None else cull
     has_lens = render_pass.view.lens is not None  # its samples may lie anywhere in a pixel
     samples = (0, SUBPIXELS - 1) if has_lens else _SAMPLE_RANGES[render_pass.samples]
-    _select(*tables, totals, topology, *vertices[2:4], viewport[:2], stroke, samples, culled)
+    tables = vertices.clip, vertices.screen
+    _select(origins, corners, rows, totals, topology, *tables, size, stroke, samples, culled)
 
-    count, must_clip, right, bottom, left, top = totals.tolist()
-    origins, corners, rows = tables[0][:count], tables[1][:count], tables[2][:count]
-    box = Tile(
-        _FARTHEST - left, _FARTHEST - top, right + left - _FARTHEST, bottom + top - _FARTHEST
-    )
+    count, must_clip, right, bottom, far_left, far_top = totals.tolist()
+    origins, corners, rows = origins[:count], corners[:count], rows[:count]
+    left, top = _FARTHEST - far_left, _FARTHEST - far_top
+    box = Tile(left, top, right - left, bottom - top)
     projected, pieces = Projected(vertices.screen, corners, rows, first_label, stroke), None
     if must_clip:
         pieces = _clipped(_as_pieces(vertices, corners[rows == 0], topology.kind), viewport)

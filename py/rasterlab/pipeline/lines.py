@@ -75,9 +75,8 @@ def in_line(offset: Vec, span: Vec, nearness: tuple[Any, Any], width: Any) -> tu
     along = np.clip(dot(offset, span) / (dot(span, span) + 1e-12), 0, 1)
     aside = Vec(offset - span * along)
     reach, strength = (np.float32(1) * part for part in (width / 2 + 0.5, width))
-    share = np.clip(np.maximum(reach, 1) - np.sqrt(dot(aside, aside)), 0, 1) * np.minimum(
-        strength, 1
-    )
+    share = np.clip(np.maximum(reach, 1) - np.sqrt(dot(aside, aside)), 0, 1)
+    share = share * np.minimum(strength, 1)  # a line under a pixel wide is drawn fainter instead
     return share, nearness[0] + (nearness[1] - nearness[0]) * along
 
 

@@ -29,8 +29,7 @@ def render(render_pass: RenderPass) -> Array:
             colors = blend(shaded)
             resolve(image, colors, coverage.tile, render_pass.background)
 
-    is_plain = all(each.is_plain and not each.primitives.is_fine for each in scene)
-    tiles, threads = tiles_of(region, render_pass.samples, render_pass.threads, is_plain)
+    tiles, threads = tiles_of(region, render_pass.samples, render_pass.threads, _is_quick(scene))
     parallel(draw, tiles, threads)
     return image
 
@@ -45,6 +44,10 @@ def depth_pass(
     ]
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test, slope_bias)
     return scene, z_buffer(scene, render_pass.whole, rule, render_pass, glass_cutoff)
+
+
+def _is_quick(scene: list[Drawable]) -> bool:
+    return all(each.is_plain and not each.primitives.is_fine for each in scene)
 
 
 def _box_around(scene: list[Drawable]) -> Tile:

@@ -6,7 +6,7 @@ import pytest
 import rasterlab as rl
 from geometry import FRONT, quiet_render, square, srgb_levels
 from rasterlab import shapes
-from rasterlab.pipeline import batches, rasterize, tiles
+from rasterlab.pipeline import joining, rasterize, tiles
 
 pytestmark = pytest.mark.usefixtures("either_path")
 OUTPUTS = ("color", "depth", "face_id", "object_id", "normals", "barycentrics")
@@ -41,7 +41,7 @@ def assert_same(one, other):
 
 def test_joined_models_equal_models_drawn_one_by_one(monkeypatch):
     joined = quiet_render(jumble(np.random.default_rng(1)), None, 64, 48)
-    monkeypatch.setattr(batches, "SMALL_MESH", 0)
+    monkeypatch.setattr(joining, "SMALL_MESH", 0)
     apart = quiet_render(jumble(np.random.default_rng(1)), None, 64, 48)
     assert [len(frame.visibility.render_pass.batches) for frame in (joined, apart)] == [3, 24]
     assert len(np.unique(joined.object_id)) > 18

@@ -162,3 +162,26 @@ def test_physically_based_terms_add_up_to_the_frame(options):
         assert 0.3 <= numbers(tables["Material"]["Metallic"]) <= 0.9
         assert set(tables["Environment"]) == {"Around the normal", "In the mirrors"}
         assert len(tables["Lights"]["Light 1"]) == 5
+
+
+def test_w_is_negative_behind_the_eye_even_without_near_clipping():
+    floor = rl.Mesh([(0, -0.5, 9), (4, -0.5, -4), (-4, -0.5, -4)], [(0, 1, 2)])
+    frame = rl.render(floor, FRONT, 40, 40, near_clip=False)
+    y, x = np.argwhere(frame.mask)[0].tolist()
+    assert contenders(frame.visibility, x, y)[0].spaces()["Clip"][:, 3] == pytest.approx([-6, 7, 7])
+
+
+def test_final_bytes_end_with_what_the_canvas_shows(show):
+    session = show(stage="Normals")
+    session.teaching.inspect(0.5, 0.5)
+    session.picture()
+    *_, in_frame, on_canvas = session.teaching.findings()["tables"][-1]["rows"]
+    assert in_frame["cells"] == list(map(str, session.frame.color[36, 48, :3]))
+    assert on_canvas["cells"] == list(map(str, session.pixels[36, 48, :3])) != in_frame["cells"]
+
+
+def test_a_line_can_be_inspected():
+    frame = rl.render(rl.Lines([(-1, 0, 0), (1, 0, 0)], width=4), FRONT, 20, 20)
+    found, tables = report(frame, 10, 10)
+    assert found["summary"] == "Line 0 was alone here."
+    assert tables["Final bytes"]["Shaded"] == ["255", "0", "0"]

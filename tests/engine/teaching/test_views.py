@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import rasterlab as rl
+from geometry import FRONT, square
 from rasterlab.playground.opening import OwnModel
-from rasterlab.playground.teaching.canvas import CORAL, YELLOW, rgb
+from rasterlab.playground.teaching.canvas import CORAL, SLATE, YELLOW, Canvas, rgb
 from rasterlab.playground.teaching.outside import frustum_corners
 from rasterlab.playground.teaching.views import MIP_COLORS, OVERDRAW_COLORS, VIEWS
 from rasterlab.scenes.exhibit import Exhibit
@@ -110,3 +111,25 @@ def test_frustum_corners():
 def test_each_switch_breaks_the_picture(show, switch):
     sound, broken = (show(stage="UVs", near=2.45, **{switch: on}).pixels for on in (True, False))
     assert (sound != broken).any(axis=2).sum() > 50
+
+
+def painted(stage, scene, **options):
+    frame = rl.render(scene, FRONT, 40, 40, **options)
+    canvas = Canvas(frame.visibility)
+    VIEWS[stage].paint(canvas, frame.visibility.keys)
+    return canvas.pixels
+
+
+def test_an_untextured_part_has_no_mip_level():
+    halves = square(
+        materials=[rl.Material(texture=np.ones((8, 8))), rl.Material()], material_ids=[0, 1]
+    )
+    pixels = painted("Mip level", halves)
+    assert has_color(pixels, MIP_COLORS[0])[-2, -2]
+    assert has_color(pixels, SLATE)[1, 1]
+
+
+def test_the_shadow_map_is_depth_as_the_light_sees_it():
+    from_behind = rl.DirectionalLight((0, 0, 1))
+    pixels = painted("Shadow map", [square(1), square(0), square(-1, 0.4)], lights=[from_behind])
+    assert pixels[[20, 5], 20, 0].tolist() == [255, 51]
