@@ -5,7 +5,7 @@ import inspect
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from types import FunctionType, ModuleType
 from typing import Any, get_args, get_type_hints
 
@@ -97,7 +97,7 @@ class Supervisor:
         """Any error becomes a `Fault`, at `line` if none of the user's lines raised it."""
         self.is_inside = True
         try:
-            with time_limit(SECONDS_FOR_A_CALL), redirect_stdout(self.printout):
+            with time_limit(SECONDS_FOR_A_CALL), self.printout.listening():
                 yield
         except Fault:
             raise

@@ -108,3 +108,5 @@ def test_what_a_shader_prints_is_shown_once(show, is_fused):
     text = "print('start')\ndef fragment(f):\n    print(*f.resolution, len(f.x))\n    return 1"
     assert run(session, text)["printed"] == ["start", f"96 72 {session.frame.mask.sum()}"]
     assert run(session, "def fragment(f):\n    print('so far')\n    1 / 0")["printed"] == ["so far"]
+    text = "def fragment(f):\n    print('n', np.arange(900))\n    return 1"
+    assert run(session, text)["printed"] == ["n [  0   1   2 ... 897 898 899]"]

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from ... import fuser, shapes
@@ -75,7 +75,7 @@ class LiveShader:
     def _tried(self, text: str, uniforms: dict[str, Any]) -> Shader:
         """Compile `text`, and see that it can draw a tiny picture."""
         names = prelude()
-        with time_limit(TRIAL_SECONDS), redirect_stdout(self._printed_at_start):
+        with time_limit(TRIAL_SECONDS), self._printed_at_start.listening():
             with faults_of(FILENAME):
                 execute(text, FILENAME, names)
             shader, printed = shader_among(names, FILENAME), self._printed_at_start.text
@@ -90,7 +90,7 @@ class LiveShader:
     def drawing(self) -> Iterator[None]:
         """Keep what the shader prints during one frame."""
         self._printed_in_frame = OutputTail()
-        with redirect_stdout(self._printed_in_frame) if self._good else nullcontext():
+        with self._printed_in_frame.listening() if self._good else nullcontext():
             yield
 
     def give_up(self, error: ShaderError) -> None:

@@ -4,12 +4,15 @@ import io
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
+
+import numpy as np
 
 from ...core import watched_loops
 
 MOST_LINES, MOST_CHARACTERS = 40, 8000
+MOST_ARRAY_VALUES = 64
 
 _deadline, _allowed_seconds = math.inf, math.inf
 
@@ -46,6 +49,12 @@ class OutputTail(io.StringIO):
     def write(self, text: str) -> int:
         self.text = (self.text + text)[-MOST_CHARACTERS:]
         return len(text)
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Take what is printed. Long arrays show only their ends, or one would fill the tail."""
+        with redirect_stdout(self), np.printoptions(threshold=MOST_ARRAY_VALUES):
+            yield
 
     def lines(self) -> list[str]:
         return self.text.splitlines()[-MOST_LINES:]
