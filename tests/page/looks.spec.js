@@ -34,6 +34,9 @@ test("at phone width nothing overflows, and the picture stays in sight", async (
   await app.control("Field of view").scrollIntoViewIfNeeded();
   await expect(app.canvas).toBeInViewport({ ratio: 0.9 });
   expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  await app.show("cube", { fused: false });
+  const cutOff = (text) => text.scrollWidth - text.clientWidth;
+  expect(await app.page.locator("#frame-time").evaluate(cutOff)).toBe(0);
 });
 
 test("tabs and controls work from the keyboard, and keep the focus", async ({ app }) => {
