@@ -53,8 +53,9 @@ class Environment:
     rotation: float
 
     def __init__(self, image: Any, intensity: float = 1, rotation: float = 0) -> None:
+        shared = image.panorama if isinstance(image, Environment) else image
         vars(self).update(
-            panorama=image.panorama if isinstance(image, Environment) else Panorama(_light(image)),
+            panorama=shared if isinstance(shared, Panorama) else Panorama(_light(image)),
             intensity=arguments.within("intensity", intensity, 0, _BRIGHTEST),
             rotation=arguments.within("rotation", rotation),
         )
@@ -66,7 +67,9 @@ class Environment:
         """Read a Radiance `.hdr` panorama from a path or an open file, or raise `LoadError`."""
         from ..formats.hdr import read_hdr
 
-        return cls(read_hdr(source), intensity, rotation)
+        light = read_hdr(source)  # it may take a gigabyte, so it is not copied
+        np.minimum(light, _BRIGHTEST, out=light).flags.writeable = False
+        return cls(Panorama(light), intensity, rotation)
 
     @classmethod
     def studio(cls, intensity: float = 1, rotation: float = 0) -> "Environment":

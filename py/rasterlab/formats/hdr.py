@@ -50,7 +50,6 @@ def _decoded(data: bytes) -> Array:
         except (IndexError, ValueError):
             raise ValueError(f"is cut short or damaged at row {number} of {height}") from None
         np.multiply(planes[:3], _SCALES.take(planes[3]), out=row.T)
-    picture.flags.writeable = False
     return picture
 
 

@@ -30,7 +30,7 @@ def light_tables(winner: Contender) -> Iterator[InspectorTable]:
     note = ""
     if tone_map is not None:
         parts.append(("Tone-mapped", plain(f.linear_lit).clip(0, 1)))
-        note = f"The sum is times an exposure of {tone_map.exposure:g}, "
+        note = f"The sum is multiplied by an exposure of {tone_map.exposure:g}, "
         note += f"and then {_CURVES[tone_map.curve]}."
     yield InspectorTable("Linear light", RGB_COLUMNS, [_light_row(*part) for part in parts], note)
 
@@ -112,7 +112,7 @@ def _material(material: Physical, occlusion: float, transmitted: Vec | None) -> 
         "The surface is a field of tiny mirrors, tilted at random by the roughness. A metal tints "
         "what they reflect. A non-metal reflects a little, and scatters the rest in its own colour."
     )
-    return InspectorTable("Material", RGB_COLUMNS, rows, note)
+    return InspectorTable("Material", ("Value, r", "g", "b"), rows, note)
 
 
 def _surroundings(winner: Contender, material: Physical) -> InspectorTable:
