@@ -93,8 +93,9 @@ def lighting_of(
         lights = studio_lights(camera.view)
     if given.environment is not None and given.casts_shadows:
         lights = [*lights, _sunlight(given.environment, given.up)]
+    has_shader = bool(picture.uniforms)  # a shader always gets at least the default ones
     for kind, alike in by_kind(lights).items():
-        group = group_of(kind, alike, picture.view.rays.eye, is_listed=bool(picture.uniforms))
+        group = group_of(kind, alike, picture.view.rays.eye, is_listed=has_shader)
         if given.casts_shadows and kind != "fill":
             group = group._replace(shadows=shadow_maps(alike, models, picture, ground_up))
         groups.append(group)

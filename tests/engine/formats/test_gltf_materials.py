@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import rasterlab as rl
+from geometry import FRONT, square
 from rasterlab.formats import LoadWarning
 from rasterlab.world.material import MAPS
 
@@ -150,3 +151,28 @@ def test_nothing_glows_without_its_emission_map(mesh_of, gltf, material):
     material.update(emissiveTexture={"index": 1}, emissiveFactor=[1, 1, 1])
     with pytest.warns(LoadWarning, match="KTX2"):
         assert mesh_of(gltf).materials[0].emission == (0, 0, 0)
+
+
+def test_rough_glass_warns_and_clear_glass_does_not(mesh_of, gltf, material, recwarn):
+    material["extensions"] = {"KHR_materials_transmission": {"transmissionFactor": 1}}
+    with pytest.warns(LoadWarning, match="rough glass .KHR_materials_transmission"):
+        mesh_of(gltf)
+    material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = MAP  # its green is 20 of 255
+    mesh_of(gltf)
+    assert not recwarn
+
+
+@pytest.mark.parametrize(("min_filter", "levels"), [(9986, [0, 255]), (9987, [137, 225])])
+def test_a_sampler_may_ask_for_the_nearest_texel_of_a_mipmap(
+    mesh_of, gltf, material, min_filter, levels
+):
+    gltf.json["samplers"], gltf.json["textures"][0]["sampler"] = [{"minFilter": min_filter}], 0
+    given = mesh_of(gltf).materials[0].texture
+    # Two texels to a pixel, whose centre is a quarter of the way from one stripe to the next.
+    stripes = rl.Texture(
+        np.tile([[0.0, 0, 1, 1]], (4, 4)),
+        offset=(1 / 32, 0),
+        is_pixelated_afar=given.is_pixelated_afar,
+    )
+    frame = rl.render(square(materials=rl.Material(texture=stripes)), FRONT, 8, 8, "unlit")
+    assert_allclose(frame.color[4, :, 0], levels * 4, atol=1)
