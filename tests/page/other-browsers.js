@@ -41,7 +41,7 @@ async function inWebKit(url, script, argument) {
   };
   try {
     await expect(() => send("status")).toPass();
-    const alwaysMatch = { timeouts: { script: 120_000 } };
+    const alwaysMatch = { timeouts: { script: 90_000 } };
     const { sessionId } = await send("session", { capabilities: { alwaysMatch } });
     await send(`session/${sessionId}/url`, { url });
     const call = { script: `return (${script})(...arguments)`, args: [argument] };

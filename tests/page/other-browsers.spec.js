@@ -6,7 +6,7 @@ import { cardObj, MTL, png, turnedImage } from "./samples.js";
 async function visit(drops) {
   const until = async (isDone) => {
     while (!isDone()) {
-      const trouble = document.querySelector(".notice.error, [data-state=error] .failure");
+      const trouble = document.querySelector(".notice, [data-state=error] .failure");
       if (trouble) throw new Error(trouble.textContent);
       await new Promise((resolve) => setTimeout(resolve, 20));
     }

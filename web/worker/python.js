@@ -76,8 +76,21 @@ export async function installExercises(pyodide) {
   hasExercises = true;
 }
 
+/**
+ * WebKit runs finalizers in the middle of a blocking file read, when Python has let go of its lock,
+ * and Pyodide's would then bring it down. A timer waits until Python has returned.
+ * @extends {FinalizationRegistry<any>}
+ */
+class PatientRegistry extends FinalizationRegistry {
+  /** @param {(held: any) => void} cleanUp */
+  constructor(cleanUp) {
+    super((held) => setTimeout(cleanUp, 0, held));
+  }
+}
+
 /** @param {OnProgress} onProgress */
 async function start(onProgress) {
+  Object.assign(self, { FinalizationRegistry: PatientRegistry });
   const indexURL = address(BUILD.pyodide);
   const { micropip, charset_normalizer, ...wheels } = BUILD.wheels;
   const plain = [micropip, charset_normalizer, `${BUILD.pyodide}numpy-extensions.zip`];
