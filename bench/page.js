@@ -199,11 +199,15 @@ async function sceneRows(page) {
       rows.push(...(await radiosityRows(page)));
       continue;
     }
-    await show(page, { scene, settings: { resolution: "Full" } });
+    // Through the menu: a link to a scene of one's own would wait for consent.
+    await show(page, { scene: "triangle", settings: { resolution: "Full" } });
+    await page.getByLabel("Simulation").selectOption(scene);
+    await page.waitForFunction((scene) => window.playground.state.scene === scene, scene);
+    const rate = await frameRate(page);
     const size = await page
       .locator("#view")
       .evaluate((c) => `${Object(c).width} × ${Object(c).height}`);
-    rows.push(atFullRate(`${title}, ${size}`, await frameRate(page)));
+    rows.push(atFullRate(`${title}, ${size}`, rate));
   }
   return [...rows, await lifeRow(page)];
 }

@@ -58,12 +58,14 @@ const SECTIONS = {
   views: ["A data set, and pyrender on llvmpipe", natively("views.py")],
 };
 
-/** Of the user's models: the first with an MTL beside it, the first GLB, and the largest file.
+/** Of the user's models: the first with an MTL beside it, the first GLB, and the largest OBJ.
  * @param {string[]} models */
 const pageModels = (models) => ({
   textured: models.find((file) => fs.existsSync(file.replace(/\.\w+$/, ".mtl"))),
   glb: models.find((file) => /\.glb$/i.test(file)),
-  large: models.toSorted((a, b) => fs.statSync(b).size - fs.statSync(a).size)[0],
+  large: models
+    .filter((file) => /\.obj$/i.test(file))
+    .sort((a, b) => fs.statSync(b).size - fs.statSync(a).size)[0],
 });
 
 command(import.meta, async (args) => {

@@ -17,7 +17,6 @@ const WINDOWS = [
 /**
  * How far each figure may rise from the end of the warm-up to the end of the run. WebAssembly memory
  * grows by a fifth at a time, and gaps between allocations can cause one such step with no leak.
- * Emscripten never unloads code, so each loop compiled for a new shader keeps some 20 kB.
  */
 const SLACK = {
   "wasm MiB": 40,
