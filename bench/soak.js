@@ -20,7 +20,7 @@ const WINDOWS = [
  */
 const SLACK = {
   "wasm MiB": 40,
-  "allocated MiB": 3,
+  "allocated MiB": 0.5,
   "Python objects": 5000,
   "page MiB": 0.4,
   "worker MiB": 2,

@@ -11,7 +11,7 @@ PEERS = {
     "llvmpipe": "Natively, against llvmpipe",
 }
 COLORS = {"640x480": "#e8a33d", "800x800": "#2f9e8f", "1920x1080": "#5873d9"}
-LABELS, PANEL, GAP, ROW, TOP = 190, 290, 30, 19, 46
+LABELS, PANEL, GAP, ROW, TOP = 210, 290, 30, 19, 46
 TICKS = (1, 2, 4, 8, 16, 32)
 
 
