@@ -41,7 +41,7 @@ class Annotation:
 
 def annotation_of(seen: Visibility, object_ids: Array, wanted: int) -> Annotation:
     """The full mask comes from drawing that one instance alone, with the frame's own options."""
-    firsts = np.cumsum([0, *(len(model.transforms) for model in seen.models)])
+    firsts = seen.first_objects
     wanted = arguments.whole("object_id", wanted, 0, int(firsts[-1]) - 1)
     row = int(np.searchsorted(firsts, wanted, side="right")) - 1
     model, instance = seen.models[row], wanted - firsts[row]

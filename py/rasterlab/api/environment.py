@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core import arguments
 from ..core.arguments import Array
-from ..core.color import srgb_to_linear
+from ..core.color import LINEAR_OF_BYTE
 from ..pipeline.prefilter import Levels, Sun, prefiltered, sun_of
 from ..pipeline.studio import studio_panorama
 
@@ -99,7 +99,7 @@ def _light(image: Any) -> Array:
     if not pixels.size:
         raise ValueError(f"image: wanted at least one pixel, got shape {pixels.shape}")
     if pixels.dtype == np.uint8:
-        pixels = srgb_to_linear(np.arange(256) / 255).astype(np.float32)[pixels]
+        pixels = LINEAR_OF_BYTE[pixels]
     if np.isnan(pixels.min()):
         raise ValueError("image: wanted amounts of light, got NaN")
     # Real captures hold slightly negative pixels, and suns that overflowed to infinity.

@@ -34,6 +34,11 @@ class Visibility(NamedTuple):
     scene: list[Drawable]
     keys: Array
 
+    @property
+    def first_objects(self) -> Array:
+        """The object id of each model's first instance, and then the count of all."""
+        return np.cumsum([0, *(len(model.transforms) for model in self.models)], dtype=np.int32)
+
 
 def visibility_of(models: list[Model], render_pass: RenderPass) -> Visibility:
     render_pass = render_pass._replace(samples=1)
@@ -56,9 +61,7 @@ def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Arr
     """A `Fragment` attribute at every pixel, or `empty`. The name "object" counts instances."""
     render_pass, whole = seen.render_pass, seen.render_pass.whole
     image = np.full((whole.size, *np.shape(empty)), empty, dtype)
-    first_objects = np.cumsum(
-        [0, *(len(model.transforms) for model in seen.models)], dtype=np.int32
-    )
+    first_objects, constants = seen.first_objects, constants_of(render_pass)
     for primitives, surface, *_ in seen.scene:
         batch = primitives.vertices.batch
         objects = first_objects[list(batch.members)]
@@ -72,7 +75,7 @@ def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Arr
                 continue
 
         def write(band: Tile, surface: Surface = surface, objects: Array = objects) -> None:
-            rows, constants = whole.pixels_beside(band), constants_of(render_pass)
+            rows = whole.pixels_beside(band)
             _write(image, seen.keys, rows, surface, constants, whole, name, objects)
 
         parallel(write, *tiles_of(primitives.box, 1, render_pass.threads))

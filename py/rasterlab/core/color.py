@@ -11,6 +11,9 @@ def srgb_to_linear(srgb: Any) -> Any:
     return np.where(srgb <= 0.04045, srgb / 12.92, ((abs(srgb) + 0.055) / 1.055) ** 2.4)
 
 
+LINEAR_OF_BYTE = srgb_to_linear(np.arange(256) / 255).astype(np.float32)
+
+
 def linear_to_srgb(linear: Any) -> Any:
     """The inverse of `srgb_to_linear`."""
     linear = np.asarray(linear)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ..core.arguments import Array
-from ..core.color import srgb_to_linear
+from ..core.color import LINEAR_OF_BYTE
 from ..core.unprojection import Rays
 from ..fuser import each, fused, only, take
 from ..pipeline.depth import NO_LABEL, label_of
@@ -18,12 +18,10 @@ from ..pipeline.tone_mapping import ToneMap, tone_mapped
 from ..pipeline.view import View, Viewport
 from ..vec import Vec, transform
 
-_LINEAR = srgb_to_linear(np.arange(256) / 255).astype(np.float32)
-
 
 def picture_backdrop(image: Array) -> Backdrop:
     """`image` is (H, W, 4) uint8, of the size that is drawn."""
-    return partial(_paint, image.view(np.int32).ravel(), image.shape[1], _LINEAR)
+    return partial(_paint, image.view(np.int32).ravel(), image.shape[1], LINEAR_OF_BYTE)
 
 
 @fused

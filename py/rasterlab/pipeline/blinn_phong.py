@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fuser import Carry, only_where
-from ..vec import Vec, dot
+from ..vec import Vec, dot, reflect
 from .environment_map import EnvironmentMap, radiance
 from .fast_math import power
 from .lighting import Incoming
@@ -48,6 +48,5 @@ def environment_highlight(environment: EnvironmentMap, gloss: Gloss) -> Vec:
     """The highlights of a whole environment, read from the level whose lobe is as wide."""
     normal, view, specular, shininess = gloss
     alpha_squared = 2 / (shininess + 2)
-    reflected = normal * (2 * dot(normal, view)) - view
-    light = radiance(environment, reflected, np.sqrt(np.sqrt(alpha_squared)))
+    light = radiance(environment, reflect(-view, normal), np.sqrt(np.sqrt(alpha_squared)))
     return Vec(light * specular * (np.minimum(4 * alpha_squared, 1) * (shininess > 0)))

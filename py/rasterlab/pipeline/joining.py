@@ -42,9 +42,13 @@ def _paint_likeness(mesh: Mesh) -> tuple[str, Hashable]:
         bool(images) and mesh.uvs is None,
         bool(images) and any(material.is_physical for material in mesh.materials),
         mesh.color_mixing,
-        mesh.colors is not None and bool((mesh.colors[..., 3:] < 1).any()),
+        has_clear_vertices(mesh),
         mesh.width if isinstance(mesh, Lines) else None,
     )
+
+
+def has_clear_vertices(mesh: Mesh) -> bool:
+    return mesh.colors is not None and bool((mesh.colors[..., 3:] < 1).any())
 
 
 def joined(meshes: tuple[Mesh, ...]) -> tuple[Mesh, Owners]:

@@ -13,6 +13,7 @@ from ..world.mesh import Mesh, derived_from
 from ..world.texture import Filter, Texture
 from .atlas import Encoding, Sampler, sampler_of
 from .batches import Batch
+from .joining import has_clear_vertices
 from .normals import per_corner
 
 _WIDTHS = {
@@ -216,7 +217,7 @@ def alpha_modes_of(mesh: Mesh) -> Sequence[int]:
     """Each face's place in `ALPHA_MODES`, or just one for all."""
     if mesh.kind == "lines":  # their edges are always soft
         return [ALPHA_MODES.index("blend")]
-    is_faded = mesh.colors is not None and bool((mesh.colors[..., 3:] < 1).any())
+    is_faded = has_clear_vertices(mesh)
     modes = [_alpha_mode(material, is_faded, mesh.uvs is not None) for material in mesh.materials]
     return _by_face(mesh, [ALPHA_MODES.index(mode) for mode in modes])
 
@@ -235,12 +236,12 @@ def _by_face(mesh: Mesh, of_materials: Sequence[int]) -> Sequence[int]:
     return cast(Sequence[int], np.array(of_materials, np.int32)[mesh.material_ids])
 
 
-def _alpha_mode(material: Material, has_clear_vertices: bool, has_uvs: bool) -> AlphaMode:
+def _alpha_mode(material: Material, is_faded: bool, has_uvs: bool) -> AlphaMode:
     if _is_glass(material):
         return "blend"
     if material.alpha_mode:
         return material.alpha_mode
-    if material.opacity < 1 or has_clear_vertices:
+    if material.opacity < 1 or is_faded:
         return "blend"
     mode: AlphaMode = "opaque"
     for texture, channel in ((material.texture, 3), (material.opacity_map, 0)):

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from ..core.arguments import Array
-from ..vec import Vec, dot, mix
+from ..vec import Vec, mix, reflect
 from . import brdf
 from .brdf import Microfacets, Physical, Reflection
 from .environment_map import irradiance, on_grid, radiance
@@ -48,7 +48,7 @@ def mirrored(around: Surroundings, facets: Microfacets) -> Vec:
     if around.environment is None:
         return around.ambient
     normal, view, roughness = facets
-    reflected, alpha = normal * (2 * dot(normal, view)) - view, roughness * roughness
+    reflected, alpha = reflect(-view, normal), roughness * roughness
     # A rough surface reflects most from nearer to its normal than a mirror does.
     direction = mix(reflected, normal, alpha * alpha)
     return Vec(around.ambient + radiance(around.environment, direction, roughness))
