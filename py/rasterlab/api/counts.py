@@ -4,24 +4,24 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, scatter_add
-from ..pipeline.assembly import Topology, assembled, topology_of
+from ..pipeline.assembly import assembled
 from ..pipeline.clip import is_culled
 from ..pipeline.coverage import covered_by
-from ..pipeline.paint import single_sided_faces
+from ..pipeline.paint import culled_faces
 from ..pipeline.projected import Projected
 from ..pipeline.tiles import Tile
-from ..pipeline.vertex import vertex
+from ..pipeline.vertex import Topology, vertex
 from ..vec import Vec
 from .outputs import Visibility
 
 
 def overdraw(seen: Visibility) -> Array:
     """(H, W) int32: how many fragments of triangles and points competed for each pixel."""
-    whole = seen.render_pass.whole
+    whole = seen.render_pass.view.whole
     counts = np.zeros(whole.size, np.int32)
     for each in seen.scene:
         for part in each.primitives.by_alpha_mode.values():
-            if not part.stroke.is_line:
+            if not part.are_lines:
                 _count_fragments(counts, part, whole)
     return counts.reshape(whole.height, whole.width)
 
@@ -37,8 +37,8 @@ def counts_of(seen: Visibility) -> dict[str, int]:
     tallies, cull = np.zeros(4, np.int32), seen.render_pass.cull
     for batch in seen.render_pass.batches:
         vertices = vertex(batch, seen.render_pass.view)
-        culled = single_sided_faces(batch.mesh) if cull is None else cull
-        _tally(tallies, topology_of(vertices), vertices.clip, vertices.screen, culled)
+        culled = culled_faces(batch.mesh, cull)
+        _tally(tallies, vertices.topology, vertices.clip, vertices.screen, culled)
     outside, clipped, culled_count, whole = tallies.tolist()
     pieces = sum(len(cut.sources) for each in seen.scene if (cut := each.primitives.pieces))
     return {

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from ..core.arguments import Array
 from ..fuser import Fallback
 from ..pipeline.render_pass import RenderPass
+from ..pipeline.timings import Lap, milliseconds_by_stage
 from ..world.camera import Camera
 from ..world.model import Model
 from . import outputs
@@ -40,8 +41,6 @@ class Frame:
     color: Array
     """(H, W, 4) uint8 sRGB, with alpha not premultiplied."""
     camera: Camera
-    timings: dict[str, float]
-    """Milliseconds by stage, added up over the threads."""
     fallbacks: list[Fallback]
     """What could not be fused and ran as plain numpy, and why."""
 
@@ -50,12 +49,17 @@ class Frame:
         color: Array,
         models: list[Model],
         render_pass: RenderPass,
-        timings: dict[str, float],
+        laps: list[Lap],
         fallbacks: list[Fallback],
     ) -> None:
-        self.color, self.timings, self.fallbacks = color, timings, fallbacks
+        self.color, self._laps, self.fallbacks = color, laps, fallbacks
         self._inputs: tuple[list[Model], RenderPass] | None = models, render_pass
         self.camera, self._view = render_pass.view.camera, render_pass.view
+
+    @cached_property
+    def timings(self) -> dict[str, float]:
+        """Milliseconds by stage, added up over the threads."""
+        return milliseconds_by_stage(self._laps)
 
     @cached_property
     def visibility(self) -> Visibility:
@@ -102,7 +106,7 @@ class Frame:
     @cached_property
     def geometric_normals(self) -> Array:
         """`normals` without the normal maps."""
-        if not any(each.surface.paint.has_normal_maps for each in self.visibility.scene):
+        if not any(each.surface.paint.has.normal_maps for each in self.visibility.scene):
             return self.normals
         return attribute_image(self.visibility, "geometric_normal", (0, 0, 0), np.float32)
 

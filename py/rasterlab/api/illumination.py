@@ -1,24 +1,23 @@
 """From `render`'s arguments about light, and their defaults, to the pipeline's `Lighting`."""
 
 import math
-import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core import arguments
-from ..core.arguments import RGB, Array
+from ..core.arguments import Array
 from ..core.color import linear_to_srgb
 from ..core.matrices import rotate
 from ..effects.backdrop import environment_backdrop
 from ..effects.shadows import shadow_maps
 from ..pipeline.environment_map import EnvironmentMap, Placing
-from ..pipeline.lighting import Lighting, Surroundings, by_kind, group_of
+from ..pipeline.lighting import Lighting, Surroundings, group_of
 from ..pipeline.paint import has_physical_material
 from ..pipeline.render_pass import Backdrop, RenderPass
 from ..pipeline.split_sum import albedo_table
-from ..pipeline.tone_mapping import TONE_MAPS, ToneCurve, ToneMap
+from ..pipeline.tone_mapping import ToneCurve, ToneMap
 from ..vec import Vec
 from ..world.camera import Camera
 from ..world.light import DEFAULT_AMBIENT, DirectionalLight, Light, studio_lights
@@ -30,53 +29,15 @@ _STUDIO_BESIDE_LIGHTS = 0.5
 
 
 class Illumination(NamedTuple):
-    """`render`'s arguments of these names, checked. None leaves one to its default."""
+    """`render`'s arguments of these names, as `options` leaves them. None asks for the default."""
 
-    lights: list[Light] | None
-    ambient: RGB | None
-    environment: Environment | None
+    lights: Iterable[Light] | None
+    ambient: Any
+    environment: Any
     tone_map: ToneCurve | None
     exposure: float
     casts_shadows: bool
     up: Any
-
-
-def checked_illumination(
-    lights: Any,
-    ambient: Any,
-    environment: Any,
-    tone_map: Any,
-    exposure: Any,
-    casts_shadows: bool,
-    up: Any,
-) -> Illumination:
-    arguments.one_of("tone_map", tone_map, (*TONE_MAPS, None))
-    return Illumination(
-        None if lights is None else _checked_lights(lights),
-        None if ambient is None else arguments.amounts("ambient", ambient),
-        None if environment is None else _checked_environment(environment),
-        tone_map,
-        arguments.positive("exposure", exposure),
-        casts_shadows,
-        up,
-    )
-
-
-def _checked_lights(given: Any) -> list[Light]:
-    lights = list(given) if isinstance(given, Iterable) else [given]
-    for light in lights:
-        if not isinstance(light, Light):
-            wanted = "rl.DirectionalLight, rl.PointLight or rl.SpotLight"
-            raise TypeError(f"lights: wanted {wanted}, got {type(light).__name__}")
-    return lights
-
-
-def _checked_environment(given: Any) -> Environment:
-    if isinstance(given, str | os.PathLike):
-        return Environment.load(given)
-    if not isinstance(given, Environment):
-        raise TypeError(f"environment: wanted rl.Environment or a path, got {type(given).__name__}")
-    return given
 
 
 def lighting_of(
@@ -88,14 +49,15 @@ def lighting_of(
 ) -> Lighting:
     """`own_lights` are those that came with the scene."""
     camera, groups = picture.view.camera, []
-    lights = own_lights if given.lights is None else given.lights
+    lights = own_lights if given.lights is None else list(given.lights)
     if given.environment is None and given.lights is None and not lights:
         lights = studio_lights(camera.view)
     if given.environment is not None and given.casts_shadows:
         lights = [*lights, _sunlight(given.environment, given.up)]
     has_shader = bool(picture.uniforms)  # a shader always gets at least the default ones
-    for kind, alike in by_kind(lights).items():
-        group = group_of(kind, alike, picture.view.rays.eye, is_listed=has_shader)
+    for kind in dict.fromkeys(light.kind for light in lights):
+        alike = [light for light in lights if light.kind == kind]
+        group = group_of(alike, picture.view.rays.eye, is_listed=has_shader)
         if given.casts_shadows and kind != "fill":
             group = group._replace(shadows=shadow_maps(alike, models, picture, ground_up))
         groups.append(group)

@@ -12,14 +12,13 @@ from ..world.scene_graph import SceneGraph
 
 def models_and_lights(scene: SceneLike) -> tuple[list[Model], list[Light]]:
     """All that a scene holds, with its files opened."""
-    leaves = [_opened_whole(leaf) for leaf in leaves_of(scene, whole=SceneGraph)]
+    leaves = leaves_of(scene, whole=SceneGraph)
+    leaves = [leaf if isinstance(leaf, Mesh | Model) else _opened_whole(leaf) for leaf in leaves]
     lights = [light for leaf in leaves if isinstance(leaf, SceneGraph) for light in leaf.lights]
     return models_of(leaves), lights
 
 
 def _opened_whole(thing: Any) -> Any:
-    if isinstance(thing, Mesh | Model):
-        return thing
     if _is_file(thing):
         return formats.load_flat(thing)
     return formats.scene_from_trimesh(thing) if _is_trimesh(thing) else thing

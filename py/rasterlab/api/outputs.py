@@ -10,17 +10,16 @@ from ..core import arguments
 from ..core.arguments import Array
 from ..fuser import fused, parallel, put, take
 from ..pipeline.clip import Primitives
-from ..pipeline.depth import DepthRule, joined
-from ..pipeline.fragment import Constants, Fragment
-from ..pipeline.ink import by_width, coverage_of, ink_of, rank_of
+from ..pipeline.depth import joined
+from ..pipeline.fragment import Fragment
+from ..pipeline.ink import coverage_of, rank_of
 from ..pipeline.interpolation import Surface
-from ..pipeline.lens import through_lens
-from ..pipeline.rasterize import LINE_BIAS, z_buffer
+from ..pipeline.rasterize import inks
 from ..pipeline.render import depth_pass
-from ..pipeline.render_pass import RenderPass
-from ..pipeline.setup import Drawable, constants_of, set_up, set_up_batch
+from ..pipeline.render_pass import Constants, RenderPass
+from ..pipeline.setup import Drawable, set_up_batch
 from ..pipeline.shade import fragments_of
-from ..pipeline.tiles import Tile, tiles_of, whole_picture
+from ..pipeline.tiles import Tile, tiles_of
 from ..pipeline.view import View
 from ..world.model import Model
 
@@ -42,26 +41,21 @@ class Visibility(NamedTuple):
 
 def visibility_of(models: list[Model], render_pass: RenderPass) -> Visibility:
     render_pass = render_pass._replace(samples=1)
-    scene, keys = depth_pass(render_pass, glass_cutoff=0.0)
-    scene = set_up([each.primitives for each in scene], render_pass, np.float32)
-    parts = [part for each in scene for part in each.primitives.by_alpha_mode.values()]
-    if groups := by_width(parts):
-        whole, rule = render_pass.whole, DepthRule(render_pass.view.viewport.is_perspective)
-        occluders = z_buffer(scene, whole, rule._replace(slope_bias=LINE_BIAS), render_pass, 0.0)
+    scene, keys = depth_pass(render_pass, glass_cutoff=0.0, dtype=np.float32)
+    if lines := inks(scene, render_pass.view.whole, render_pass, glass_cutoff=0.0):
         cores = np.zeros_like(keys)
-        for lines in groups:  # a line has the pixels that it covers at least half of
-            inked = ink_of(lines, occluders, whole, rule)
-            is_core = coverage_of(inked) >= 0.49 * min(1, *(part.stroke.width for part in lines))
-            np.maximum(cores, is_core * joined(rank_of(inked), inked.astype(np.int32)), out=cores)
+        for width, ink in lines:  # a line has the pixels that it covers at least half of
+            is_core = coverage_of(ink) >= 0.49 * min(width, 1)
+            np.maximum(cores, is_core * joined(rank_of(ink), ink.astype(np.int32)), out=cores)
         keys = np.where(cores != 0, cores, keys)
     return Visibility(models, render_pass, scene, keys)
 
 
 def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Array:
     """A `Fragment` attribute at every pixel, or `empty`. The name "object" counts instances."""
-    render_pass, whole = seen.render_pass, seen.render_pass.whole
+    render_pass, whole = seen.render_pass, seen.render_pass.view.whole
     image = np.full((whole.size, *np.shape(empty)), empty, dtype)
-    first_objects, constants = seen.first_objects, constants_of(render_pass)
+    first_objects, constants = seen.first_objects, render_pass.constants
     for primitives, surface, *_ in seen.scene:
         batch = primitives.vertices.batch
         objects = first_objects[list(batch.members)]
@@ -109,7 +103,7 @@ def _write(
 
 def positions_of(view: View, depth: Array) -> Array:
     """(H, W, 3) float64 points in the world; 0 where `depth` is infinite."""
-    whole = through_lens(whole_picture(*view.viewport[:2]), view.lens)
+    whole = view.whole
     pixels = np.flatnonzero(np.isfinite(depth))
     ndc = view.viewport.ndc_of(whole.pinhole_point_of(pixels, np.float64))
     points = view.rays.point_at(ndc, depth.take(pixels).astype(np.float64)) + view.rays.eye

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,27 +20,27 @@ from ..pipeline import timings
 from ..pipeline.batches import batches_of
 from ..pipeline.render_pass import RenderPass
 from ..pipeline.resolve import pixel_of
-from ..pipeline.tiles import SAMPLE_PATTERNS
 from ..pipeline.tone_mapping import ToneCurve
 from ..pipeline.uniforms import uniforms_of
 from ..pipeline.view import view_of
 from ..world.camera import Camera
 from ..world.light import Light
-from ..world.model import WIREFRAMES, SceneLike, Wireframe, bounds_of
-from ..world.shader import Shading, checked_shading
-from ..world.texture import FILTERS, Filter
+from ..world.model import SceneLike, Wireframe, bounds_of
+from ..world.shader import Shader, Shading
+from ..world.texture import Filter
 from .counts import why_empty
 from .environment import Environment
 from .frame import Frame
-from .illumination import checked_illumination, lighting_of, sky_of
+from .illumination import Illumination, lighting_of, sky_of
 from .opening import models_and_lights
-from .picture_options import checked_background, checked_point_size, checked_size
+from .options import CHECKS, background_of, size_of
 
 
 class EmptyPictureWarning(UserWarning):
     """Nothing was drawn. The message says why."""
 
 
+@arguments.checked_by(CHECKS)
 def render(
     mesh: SceneLike,
     camera: Camera | None = None,
@@ -106,24 +106,16 @@ def render(
         depth_test, perspective_correct, near_clip: Switch one off to see what it is for.
         threads: How many share the work. By default, one for each core that is free to use.
     """
-    plain, photo, shows_environment = checked_background(background)
-    width, height = checked_size(width, height, camera, photo)
-    arguments.one_of("samples", samples, SAMPLE_PATTERNS)
-    arguments.one_of("wireframe", wireframe, WIREFRAMES)
-    arguments.one_of("filter", filter, FILTERS)
-    arguments.one_of("cull", cull, (False, True, None))
-    ink = None if line_color is None else arguments.rgba("line_color", line_color)
-    floor_box = arguments.numbers("ground", ground, (2, 3)) if np.ndim(ground) else None
-    ground_up = arguments.direction("up", up) if floor_box is not None or ground else None
-    casts_shadows = bool(shadows) or ground_up is not None
-    illumination = checked_illumination(
-        lights, ambient, environment, tone_map, exposure, casts_shadows, up
-    )
-    shading, (models, own_lights) = checked_shading(shading), models_and_lights(mesh)
-    has_shader = not isinstance(shading, str) or any(
-        not isinstance(model.shading, str | None) for model in models
-    )
+    backdrop = background_of(background)
+    width, height = size_of(width, height, camera, backdrop.photo)
+    if point_units == "pixels" and point_size != 2:
+        arguments.within("point_size", point_size, 1, 256)
+    models, own_lights = models_and_lights(mesh)
     camera = camera or Camera.framing(models, width / height, up=up)
+    ground_up = None if ground is False else arguments.direction("up", up)
+    casts_shadows = shadows or ground is not False
+    illumination = Illumination(lights, ambient, environment, tone_map, exposure, casts_shadows, up)
+    has_shader = any(isinstance(each, Shader) for each in (shading, *(m.shading for m in models)))
 
     with fuser.fallbacks() as fallbacks, timings.recorded() as laps, np.errstate(all="ignore"):
         shader_inputs = uniforms_of(uniforms or {}, filter) if has_shader else ()
@@ -132,40 +124,39 @@ def render(
         bounds = bounds_of(models)
         solid = RenderPass(
             batches_of(models, shading),
-            view_of(camera, bounds, width, height, bool(near_clip)),
-            background=plain,
-            backdrops=() if photo is None else (picture_backdrop(photo),),
+            view_of(camera, bounds, width, height, near_clip),
+            background=backdrop.color,
+            backdrops=() if backdrop.photo is None else (picture_backdrop(backdrop.photo),),
             samples=samples,
-            cull=None if cull is None else bool(cull),
-            textures=bool(textures),
+            cull=cull,
+            textures=textures,
             filter=filter,
             uniforms=shader_inputs,
-            point_size=checked_point_size(point_size, point_shape, point_units),
+            point_size=float(point_size),
             point_shape=point_shape,
             point_units=point_units,
-            depth_test=bool(depth_test),
-            perspective_correct=bool(perspective_correct),
-            threads=None if threads is None else arguments.whole("threads", threads, 1, 1024),
+            depth_test=depth_test,
+            perspective_correct=perspective_correct,
+            threads=threads,
         )
-        if shows_environment:
+        if backdrop.is_environment:
             solid = solid._replace(backdrops=(sky_of(illumination, solid),))
         lighting = lighting_of(illumination, own_lights, models, solid, ground_up)
         shown = solid = solid._replace(lighting=lighting)
         if ground_up is not None:
-            shown = shown._replace(
-                backdrops=shown.backdrops
-                + ground_under(bounds if floor_box is None else floor_box, ground_up, shown)
-            )
+            floor = ground_under(bounds if ground is True else np.asarray(ground), ground_up, shown)
+            shown = shown._replace(backdrops=shown.backdrops + floor)
         if wireframe or any(batch.wireframe for batch in solid.batches):
+            ink = cast(RGBA | None, line_color)
             batches = with_wireframes(solid.batches, wireframe, ink, solid.background, bool(cull))
             shown = shown._replace(batches=batches)
         image = pipeline.render(shown)
 
     color = image.view(np.uint8).reshape(height, width, 4)
-    frame = Frame(color, models, solid, timings.milliseconds_by_stage(laps), fallbacks)
-    if _is_blank(image, photo, solid.background) and not frame.mask.any():
+    frame = Frame(color, models, solid, laps, fallbacks)
+    if _is_blank(image, backdrop.photo, solid.background) and not frame.mask.any():
         reason = why_empty(frame.visibility)
-        warnings.warn(f"the picture is empty: {reason}", EmptyPictureWarning, stacklevel=2)
+        warnings.warn(f"the picture is empty: {reason}", EmptyPictureWarning, stacklevel=3)
     return frame
 
 

@@ -1,10 +1,11 @@
 """Checks at the public edge. Each error names the argument, what was wanted and what was given."""
 
+import inspect
 import math
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache, wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -17,6 +18,9 @@ RGB = tuple[float, float, float]
 RGBA = tuple[float, float, float, float]
 Color = str | ArrayLike
 """`"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"`, a name, or 3 or 4 sRGB values in 0-1 or 0-255."""
+Check = Callable[[str, Any], Any]
+"""From an argument's name and value to the value in a standard form. It raises if that is unfit."""
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _REAL = (float, int, Real)  # the plain types first, as they are much quicker to test for
 _NAMED_COLORS = {
@@ -37,6 +41,28 @@ _NAMED_COLORS = {
     "pink": "#ffc0cb",
     "brown": "#a52a2a",
 }
+
+
+def checked_by(checks: Mapping[str, Check]) -> Callable[[Function], Function]:
+    """Pass each argument through the check of its name, unless it is left at its default."""
+
+    def decorate(function: Function) -> Function:
+        defaults = {n: p.default for n, p in inspect.signature(function).parameters.items()}
+
+        @wraps(function)
+        def call(*placed: Any, **named: Any) -> Any:
+            values = list(placed)
+            for place, (name, value) in enumerate(zip(defaults, placed, strict=False)):
+                if name in checks and value is not defaults[name]:
+                    values[place] = checks[name](name, value)
+            for name, value in named.items():
+                if name in checks and value is not defaults[name]:
+                    named[name] = checks[name](name, value)
+            return function(*values, **named)
+
+        return cast(Function, call)
+
+    return decorate
 
 
 def numbers(name: str, given: Any, *shapes: Shape, finite: bool = False) -> Array:

@@ -22,8 +22,7 @@ class Vertex(ShaderInputs):
     """V vertices in the mesh's own coordinates. Attributes are `Vec`s of arrays of length V."""
 
     def __init__(self, tables: tuple[Array, ...], row: Index, uniforms: Uniforms) -> None:
-        super().__init__(uniforms)
-        self._tables, self._row = tables, row
+        self._tables, self._row, self.uniforms = tables, row, dict(uniforms)
 
     def _read(self, table: int) -> Vec:
         return Vec(take_row(self._tables[table], self._row))

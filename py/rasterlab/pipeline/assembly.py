@@ -1,7 +1,7 @@
 """Primitive assembly: gather each primitive's corners, and tell where it lies and how it faces."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arguments import Array
 from ..fuser import Carry, indices, only_where, take, take_row
 from ..vec import Vec, cross, dot
-from .vertex import FRUSTUM, MUST_CLIP, NOT_FINITE, Vertices, each_copy
+from .vertex import FRUSTUM, MUST_CLIP, NOT_FINITE, Topology, each_copy
 
 
 class Corner(NamedTuple):
@@ -17,18 +17,6 @@ class Corner(NamedTuple):
     y: Any
     """In subpixels."""
     nearness: Any
-
-
-class Topology(NamedTuple):
-    """How a batch's vertices make primitives."""
-
-    kind: str
-    primitives: Array
-    """(P, 3) rows of one copy's vertices."""
-    copies: int | None
-    vertices_per_copy: int
-    owners: Array | None
-    orientations: Array | None
 
 
 class Assembled(NamedTuple):
@@ -42,18 +30,6 @@ class Assembled(NamedTuple):
     must_clip: Any
     has_area: Any
     is_back: Any
-
-
-def topology_of(vertices: Vertices) -> Topology:
-    mesh, owners = vertices.batch.mesh, vertices.batch.owners
-    return Topology(
-        mesh.kind,
-        mesh.primitives,
-        vertices.copies,
-        len(mesh.vertices),
-        owners and owners.of_primitive,
-        vertices.orientations,
-    )
 
 
 def assembled(topology: Topology, clip: Array, screen: Array) -> Iterator[Assembled]:
@@ -70,7 +46,8 @@ def assembled(topology: Topology, clip: Array, screen: Array) -> Iterator[Assemb
         is_on_screen = (outside_any | entries[2][3]) & MUST_CLIP == 0
 
         area = doubled_area(*corners)
-        is_back = _is_clockwise(area > 0, ~is_on_screen & ~is_outside, clip, rows)
+        is_off_screen = ~is_on_screen & ~is_outside
+        (is_back,) = only_where(is_off_screen, partial(_is_clockwise, clip, rows), (area > 0,))
         instance = copy if topology.owners is None else take(topology.owners, primitive)
         if topology.orientations is not None:  # a mirror reverses the winding
             is_back = is_back ^ (take_row(topology.orientations, instance)[9] < 0)
@@ -86,11 +63,7 @@ def doubled_area(a: Corner, b: Corner, c: Corner) -> Any:
     return (b.x - a.x).astype(wide) * (c.y - a.y) - (c.x - a.x).astype(wide) * (b.y - a.y)
 
 
-def _is_clockwise(on_screen: Any, is_off_screen: Any, clip: Array, rows: Vec) -> Any:
-    """A corner behind the eye has no place on the screen. The determinant of x, y, w needs none."""
-
-    def from_determinant(keep: Carry) -> tuple[Any]:
-        a, b, c = ((x, y, w) for x, y, _, w in (take_row(clip, row) for row in keep(rows)))
-        return (dot(a, cross(b, c)) < 0,)
-
-    return only_where(is_off_screen, from_determinant, (on_screen,))[0]
+def _is_clockwise(clip: Array, rows: Vec, keep: Carry) -> tuple[Any]:
+    """For a triangle with a corner behind the eye, which has no place on the screen."""
+    a, b, c = ((x, y, w) for x, y, _, w in (take_row(clip, row) for row in keep(rows)))
+    return (dot(a, cross(b, c)) < 0,)

@@ -13,14 +13,15 @@ from ..core.arguments import Array
 from ..fuser import fetch_add, fused, only, put, scatter_max, take
 from ..vec import Vec
 from ..world.material import ALPHA_MODES, AlphaMode
-from .assembly import Topology, assembled, topology_of
+from .assembly import assembled
 from .batches import Batch
-from .paint import alpha_modes_of, is_faded_by_tint, single_sided_faces
-from .projected import Projected, Stroke, packed_rows, stroke_of
+from .paint import alpha_modes_of, culled_faces, is_faded_by_tint
+from .projected import Projected, box_around, packed_rows
 from .render_pass import RenderPass
+from .strokes import Stroke, stroke_of
 from .tiles import SAMPLE_PATTERNS, SUBPIXELS, Tile, first_sample
 from .timings import timed
-from .vertex import FAR, GUARDS, NEAR, Vertices, plane_distances, to_screen
+from .vertex import FAR, GUARDS, NEAR, Topology, Vertices, plane_distances, to_screen
 from .view import Viewport
 
 _SAMPLE_RANGES = {n: (min(map(min, p)), max(map(max, p))) for n, p in SAMPLE_PATTERNS.items()}
@@ -53,10 +54,7 @@ class Primitives(NamedTuple):
     """Nothing is drawn outside it."""
     by_alpha_mode: dict[AlphaMode, Projected]
     """What there is to rasterize."""
-
-    @property
-    def is_fine(self) -> bool:
-        return any(part.is_fine for part in self.by_alpha_mode.values())
+    is_fine: bool
 
 
 @timed("clip")
@@ -72,13 +70,13 @@ def clip(batches: Iterable[Vertices], render_pass: RenderPass) -> list[Primitive
 
 
 def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -> Primitives:
-    batch, viewport, cull = vertices.batch, render_pass.view.viewport, render_pass.cull
-    topology, stroke = topology_of(vertices), stroke_of(batch.mesh, render_pass)
-    most = len(topology.primitives) * (vertices.copies or 1)
+    batch, topology, viewport = vertices.batch, vertices.topology, render_pass.view.viewport
+    stroke = None if topology.kind == "triangles" else stroke_of(batch.mesh, render_pass)
+    most = len(topology.primitives) * (topology.copies or 1)
     origins, corners = np.empty((most, 2), np.int32), np.empty((most, 4), np.int32)
     rows, size = np.empty(most, np.int32), viewport[:2]
     totals = np.zeros(6, np.int32)
-    culled = single_sided_faces(batch.mesh) if cull is None else cull
+    culled = culled_faces(batch.mesh, render_pass.cull)
     has_lens = render_pass.view.lens is not None  # its samples may lie anywhere in a pixel
     samples = (0, SUBPIXELS - 1) if has_lens else _SAMPLE_RANGES[render_pass.samples]
     tables = vertices.clip, vertices.screen
@@ -99,7 +97,9 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     if render_pass.view.world_to_clip.ndim == 3:
         projected = projected._replace(layers=origins[projected.corners[:, 3], 1] >> 1)
     parts = _by_alpha_mode(projected, origins, batch)
-    return Primitives(vertices, first_label, origins, corners, pieces, box, parts)
+    return Primitives(
+        vertices, first_label, origins, corners, pieces, box, parts, projected.is_fine
+    )
 
 
 @fused
@@ -112,7 +112,7 @@ def _select(
     clip: Array,
     screen: Array,
     size: tuple[int, int],
-    stroke: Stroke,
+    stroke: Stroke | None,
     sample_range: tuple[int, int],
     culled: bool | Array,
 ) -> None:
@@ -122,13 +122,14 @@ def _select(
     """
     first, last = sample_range
     for found in assembled(topology, clip, screen):
-        left, top, right, bottom = stroke.box_around(found.corners)
+        left, top, right, bottom = box_around(found.corners, stroke)
         left, right = first_sample(left - last, 0, size[0]), first_sample(right - first, 0, size[0])
         top, bottom = first_sample(top - last, 0, size[1]), first_sample(bottom - first, 0, size[1])
         is_wanted = found.must_clip | ((left < right) & (top < bottom) & ~found.is_outside)
-        if topology.kind == "triangles":
+        if stroke is None:
             is_wanted = is_wanted & found.has_area
-        if culled is not False and stroke.has_sides:
+        has_sides = stroke is None or stroke.shape == "edge"  # which faces as its triangle does
+        if culled is not False and has_sides:
             is_wanted = is_wanted & ~(found.is_back & is_culled(culled, found.primitive))
 
         for keep in only(is_wanted):
@@ -216,7 +217,8 @@ def _with_pieces(whole: Projected, pieces: Pieces, viewport: Viewport) -> Projec
 def _by_alpha_mode(
     projected: Projected, origins: Array, batch: Batch
 ) -> dict[AlphaMode, Projected]:
-    of_faces, is_faded = alpha_modes_of(batch.mesh), is_faded_by_tint(batch)
+    of_faces = alpha_modes_of(batch.mesh)
+    is_faded = [False] if batch.tints is None else is_faded_by_tint(batch.tints)
     if len(of_faces) == len(is_faded) == 1:
         return {"blend" if is_faded[0] else ALPHA_MODES[of_faces[0]]: projected}
     face, instance = origins[projected.corners[:, 3]].T

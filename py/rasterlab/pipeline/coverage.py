@@ -10,7 +10,8 @@ from ..vec import dot, vec
 from .assembly import Corner
 from .fill import Covered, crossings, fill, from_the_top, nearness_plane
 from .lines import in_line, trace
-from .projected import Projected, Stroke, primitives_in
+from .projected import Projected, box_around, primitives_in
+from .strokes import Stroke
 from .tiles import SUBPIXEL_BITS, SUBPIXELS, Tile, Warp
 
 
@@ -21,7 +22,9 @@ def covered_by(projected: Projected, tile: Tile, slope_bias: float = 0.0) -> Ite
     """
     if tile.warp is not None:
         return _warped(projected, tile.warp, slope_bias)
-    return trace(projected, tile) if projected.stroke.is_line else fill(projected, tile, slope_bias)
+    if projected.stroke and projected.stroke.is_line:
+        return trace(projected, projected.stroke, tile)
+    return fill(projected, tile, slope_bias)
 
 
 def _warped(projected: Projected, warp: Warp, slope_bias: float) -> Iterator[Covered]:
@@ -30,7 +33,7 @@ def _warped(projected: Projected, warp: Warp, slope_bias: float) -> Iterator[Cov
     rows_of_warp = Tile(0, warp.top, warp.width, warp.bottom - warp.top, 0, 0)
     for primitive in primitives_in(projected, rows_of_warp):
         left, top, right, bottom = (
-            side >> SUBPIXEL_BITS for side in stroke.box_around(primitive.corners)
+            side >> SUBPIXEL_BITS for side in box_around(primitive.corners, stroke)
         )
         columns = np.maximum(left, 0), np.minimum(right + 1, warp.width)
         for of_box, row in spread(np.maximum(top, warp.top), np.minimum(bottom + 1, warp.bottom)):
@@ -39,7 +42,7 @@ def _warped(projected: Projected, warp: Warp, slope_bias: float) -> Iterator[Cov
             for of_row, number in spread(first, end):
                 x, y, pixel, _ = take_row(warp.samples, number)
                 corners, label, _ = of_row(of_box(primitive))
-                if stroke.shape == "triangle":
+                if stroke is None:
                     share, nearness = _in_triangle(corners, x, y, slope_bias * warp.zoom)
                 else:
                     share, nearness = _in_stroke(corners, x, y, stroke, warp.zoom)

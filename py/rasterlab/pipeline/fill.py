@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fuser import spread
+from ..vec import Vec
 from .assembly import Corner, doubled_area
 from .fast_math import nearest_int
-from .projected import Primitive, Projected, Stroke, primitives_in
+from .projected import Primitive, Projected, primitives_in
+from .strokes import Stroke
 from .tiles import SUBPIXELS, Tile, first_sample
 
 
@@ -41,7 +43,7 @@ class _Span(NamedTuple):
 def fill(projected: Projected, tile: Tile, slope_bias: float) -> Iterator[Covered]:
     """Loop over every pixel of every triangle or point."""
     for primitive in primitives_in(projected, tile):
-        if projected.stroke.shape == "triangle":
+        if projected.stroke is None:
             spans = _spans_of_triangle(primitive, tile, slope_bias, projected.is_fine)
         else:
             spans = _spans_of_point(primitive, tile, projected.stroke)
@@ -88,19 +90,14 @@ def _spans_of_point(point: Primitive, tile: Tile, stroke: Stroke) -> Iterator[_S
         yield _Span(first, first + (right - left), of_point(point.label), nearness, np.float32(0))
 
 
-def from_the_top(a: Corner, b: Corner, c: Corner) -> tuple[Corner, Corner, Corner]:
-    def ordered(p: Corner, q: Corner) -> tuple[Corner, Corner]:
+def from_the_top(*corners: Corner) -> list[Corner]:
+    """Three corners sorted by y, with three swaps."""
+    ordered: list[Any] = [Vec(corner) for corner in corners]
+    for k in (0, 1, 0):
+        p, q = ordered[k : k + 2]
         is_above = p.y < q.y
-        return Corner(*_chosen(is_above, p, q)), Corner(*_chosen(is_above, q, p))
-
-    a, b = ordered(a, b)
-    b, c = ordered(b, c)
-    a, b = ordered(a, b)
-    return a, b, c
-
-
-def _chosen(is_first: Any, first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(np.where(is_first, p, q) for p, q in zip(first, second, strict=True))
+        ordered[k : k + 2] = np.where(is_above, p, q), np.where(is_above, q, p)
+    return [Corner(*corner) for corner in ordered]
 
 
 def nearness_plane(a: Corner, b: Corner, c: Corner, slope_bias: float) -> tuple[Any, Any, Any]:
@@ -116,12 +113,12 @@ def nearness_plane(a: Corner, b: Corner, c: Corner, slope_bias: float) -> tuple[
 def crossings(top: Any, middle: Any, bottom: Any, y: Any, unit: int) -> tuple[Any, Any]:
     """At height `y`, the first x in a triangle and the first past it, in `unit`s of subpixels."""
     is_upper = y < middle[1]
-    short_edge = _chosen(is_upper, top, middle), _chosen(is_upper, middle, bottom)
-    one, other = _crossing(top, bottom, y, unit), _crossing(*short_edge, y, unit)
+    upper, lower = np.where(is_upper, Vec(top), middle), np.where(is_upper, Vec(middle), bottom)
+    one, other = _crossing(top, bottom, y, unit), _crossing(upper, lower, y, unit)
     return np.minimum(one, other), np.maximum(one, other)
 
 
-def _crossing(upper: tuple[Any, ...], lower: tuple[Any, ...], y: Any, unit: int) -> Any:
+def _crossing(upper: Any, lower: Any, y: Any, unit: int) -> Any:
     """Numerator and denominator are whole numbers below 2**53, so the ceiling is exact."""
     (x0, y0), (x1, y1) = upper, lower
     rise = (y1 - y0).astype(np.float64)

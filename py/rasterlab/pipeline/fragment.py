@@ -1,35 +1,22 @@
 """What a fragment shader sees. Each attribute is worked out when first read."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..core.unprojection import Rays
-from ..fuser import Carry
 from ..vec import Vec
 from .blinn_phong import blinn_phong, environment_highlight
 from .brdf import direct, under_coat
+from .environment_map import irradiance
 from .fast_math import to_linear, to_srgb
-from .interpolation import Surface
-from .lighting import Incoming, Lighting, Surroundings, each_light, summed
+from .lighting import Incoming, Surroundings, each_light, summed
 from .painted_point import PaintedPoint
-from .split_sum import indirect, scattered
-from .tiles import Tile
+from .split_sum import indirect
 from .tone_mapping import tone_mapped, tone_mapped_glass
-from .uniforms import ShaderInputs, Uniforms
-from .view import Viewport
+from .uniforms import ShaderInputs
 
 _WHITE = Vec(np.ones(3, np.float32))
-
-
-class Constants(NamedTuple):
-    """What is the same for all fragments of a picture."""
-
-    viewport: Viewport
-    rays: Rays
-    lighting: Lighting
-    uniforms: Uniforms
 
 
 class Fragment(PaintedPoint, ShaderInputs):
@@ -39,15 +26,13 @@ class Fragment(PaintedPoint, ShaderInputs):
     Colours are sRGB in 0-1, unless they are called linear.
     """
 
-    def __init__(
-        self, surface: Surface, constants: Constants, tile: Tile, label: Any, pixel: Any
-    ) -> None:
-        PaintedPoint.__init__(self, surface, constants.viewport, constants.rays, tile, label, pixel)
-        ShaderInputs.__init__(self, constants.uniforms)
-        self.constants = constants
-        self.transmittance: Vec | None = None
-        """The share of what is behind that shows through glass, once the surface has been lit."""
-        self._last_encoded: tuple[Vec, Vec] | None = None
+    transmittance: Vec | None = None
+    """The share of what is behind that shows through glass, once the surface has been lit."""
+    _last_encoded: tuple[Vec, Vec] | None = None
+
+    @cached_property
+    def uniforms(self) -> dict[str, Any]:  # type: ignore[override]
+        return dict(self.constants.uniforms)
 
     # Colour
 
@@ -97,40 +82,35 @@ class Fragment(PaintedPoint, ShaderInputs):
         """Each light's `direction` towards it, and linear `color` after distance and shadow."""
         return list(each_light(self.constants.lighting, self._lit_position, self.normal))
 
-    def _occluded(self, light: Vec) -> Vec:
-        return light if self.occlusion is None else Vec(light * self.occlusion)
-
     def blinn_phong_ambient(self, albedo: Vec) -> Vec:
         """What a Blinn-Phong surface makes of the light from all sides."""
-        around = self.constants.lighting.blinn_phong
-        light = albedo * self._occluded(scattered(around, self.normal))
-        if around.environment is not None and self.gloss is not None:
-            light = light + self._occluded(environment_highlight(around.environment, self.gloss))
-        return Vec(light)
+        ambient, environment, *_ = self.constants.lighting.blinn_phong
+        light = albedo * ambient
+        if environment is not None:
+            light = light + albedo * irradiance(environment, self.normal)
+            if self.gloss is not None:
+                light = light + environment_highlight(environment, self.gloss)
+        return Vec(light * self.occlusion if self.surface.paint.maps else light)
 
     def _blinn_phong(self, albedo: Vec) -> Vec:
-        lighting, gloss = self.constants.lighting, self.gloss
-        total = self.blinn_phong_ambient(albedo)
-        if self.surface.paint.has("emissive"):
+        lighting, total = self.constants.lighting, self.blinn_phong_ambient(albedo)
+        if self.surface.paint.has.emissive:
             total = Vec(total + self.emission)
-
-        def reflect(light: Incoming, carry: Carry) -> Vec:
-            return blinn_phong(light, *carry((albedo, gloss)))
-
-        total = summed(lighting, self._lit_position, self.normal, reflect, total)
-        return tone_mapped(total, lighting.blinn_phong.tone_map)
+        place = self._lit_position, self.normal
+        total = summed(lighting, *place, blinn_phong, (albedo, self.gloss), total)
+        tone_map = lighting.blinn_phong.tone_map
+        return total if tone_map is None else tone_mapped(total, tone_map)
 
     def _physically_based(self, color: Vec, around: Surroundings) -> Vec:
         material = self.physical(color, around.albedos)
         reflection, self.transmittance = indirect(around, material)
-        total = self._occluded(reflection.total)
-        if self.surface.paint.has("emissive"):
+        total = Vec(reflection.total * self.occlusion)
+        if self.surface.paint.has.emissive:
             total = Vec(total + under_coat(material, self.emission))
-
-        def reflect(light: Incoming, carry: Carry) -> Vec:
-            return direct(light, carry(material)).total
-
-        total = summed(self.constants.lighting, self._lit_position, self.normal, reflect, total)
+        place, lighting = (self._lit_position, self.normal), self.constants.lighting
+        total = summed(lighting, *place, lambda *given: direct(*given).total, (material,), total)
+        if around.tone_map is None:
+            return total
         if self.transmittance is None:
             return tone_mapped(total, around.tone_map)
         return tone_mapped_glass(total, self.transmittance, around.tone_map)
@@ -138,23 +118,23 @@ class Fragment(PaintedPoint, ShaderInputs):
     def reflected(self, albedo: Vec) -> Vec:
         """The linear light, tone-mapped, that a surface of this linear colour sends the camera."""
         paint, around = self.surface.paint, self.constants.lighting.physical
-        if around is None or not paint.has("physical"):
+        if around is None or not paint.has.physical:
             return self._blinn_phong(albedo)
         light = self._physically_based(albedo, around)
-        if paint.has("blinn_phong"):
+        if paint.has.blinn_phong:
             return Vec(np.where(self.material("is_physical") > 0, light, self._blinn_phong(albedo)))
         return light
 
     @cached_property
     def linear_lit(self) -> Vec:
-        self._read_alike_maps()
-        paint, color = self.surface.paint, self.linear_color
-        if not paint.has("lit"):
+        paint = self.surface.paint
+        if paint.alike:
+            self._read_alike_maps()
+        color = self.linear_color
+        if not paint.has.lit:
             return color
         lit = self.reflected(color)
-        return (
-            Vec(np.where(self.material("is_unlit") > 0, color, lit)) if paint.has("unlit") else lit
-        )
+        return Vec(np.where(self.material("is_unlit") > 0, color, lit)) if paint.has.unlit else lit
 
     def light(self, color: Any) -> Vec:
         """How a surface of this colour looks here under the scene's lights."""

@@ -24,12 +24,14 @@ _RANK_BITS = 24
 _DROPPED_BITS = 31 - _RANK_BITS
 
 
-def by_width(parts: Iterable[Projected]) -> list[list[Projected]]:
-    """The lines among these, in groups whose widths differ by less than twofold."""
-    groups: dict[int, list[Projected]] = {}
+def by_width(parts: Iterable[Projected]) -> list[tuple[float, list[Projected]]]:
+    """The lines among these, in groups whose widths differ by less than twofold, with the least."""
+    groups: dict[int, tuple[float, list[Projected]]] = {}
     for part in parts:
-        if part.stroke.is_line:
-            groups.setdefault(math.frexp(part.stroke.width)[1], []).append(part)
+        if part.stroke and part.stroke.is_line:
+            width, octave = part.stroke.width, math.frexp(part.stroke.width)[1]
+            least, others = groups.get(octave, (width, []))
+            groups[octave] = min(least, width), [*others, part]
     return list(groups.values())
 
 

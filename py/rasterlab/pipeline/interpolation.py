@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
-from ..core.unprojection import Rays
 from ..fuser import Carry, length, runs, take, take_row
 from ..vec import Vec, dot, normalize, transform, vec
 from .paint import Paint
+from .render_pass import Constants
 from .tiles import Tile
-from .view import Viewport
 
 
 class Surface(NamedTuple):
@@ -52,10 +51,10 @@ class SurfacePoint:
     """
 
     def __init__(
-        self, surface: Surface, viewport: Viewport, rays: Rays, tile: Tile, label: Any, pixel: Any
+        self, surface: Surface, constants: Constants, tile: Tile, label: Any, pixel: Any
     ) -> None:
-        self.surface, self.viewport, self.rays = surface, viewport, rays
-        self.tile, self.pixel = tile, pixel
+        self.surface, self.constants, self.tile, self.pixel = surface, constants, tile, pixel
+        self.viewport, self.rays = constants.viewport, constants.rays
         # Neighbouring pixels mostly share a triangle, so its tables are read once per run of them.
         self._per_pixel: Carry = lambda value: value
         if pixel is not None:

@@ -1,7 +1,7 @@
 """The light that arrives at a point. What a surface makes of it is in `blinn_phong` and `brdf`."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +19,6 @@ class LightGroup(NamedTuple):
     """L lights of one kind, which one loop can go through."""
 
     kind: str
-    """`"directional"`, `"fill"`, `"point"` or `"spot"`."""
     table: Array
     """(L, 12) float32; see `_row_of`."""
     numbers: tuple[int, ...] | None
@@ -72,24 +71,11 @@ class Incoming(NamedTuple):
     """How much of it distance, cone and shadow have left."""
 
 
-def by_kind(lights: Iterable[Light]) -> dict[str, list[Light]]:
-    groups: dict[str, list[Light]] = {}
-    for light in lights:
-        groups.setdefault(_kind_of(light), []).append(light)
-    return groups
-
-
-def group_of(kind: str, lights: list[Light], eye: Vec, is_listed: bool) -> LightGroup:
+def group_of(lights: list[Light], eye: Vec, is_listed: bool) -> LightGroup:
     """With `is_listed`, a shader can take the lights one by one even when it is fused."""
     table = np.array([_row_of(light, eye) for light in lights], np.float32)
     numbers = tuple(range(len(lights))) if is_listed or len(lights) == 1 else None
-    return LightGroup(kind, table, numbers)
-
-
-def _kind_of(light: Light) -> str:
-    if isinstance(light, DirectionalLight):
-        return "fill" if light.is_fill else "directional"
-    return "spot" if isinstance(light, SpotLight) else "point"
+    return LightGroup(lights[0].kind, table, numbers)
 
 
 def _row_of(light: Light, eye: Vec) -> Sequence[float]:
@@ -128,15 +114,17 @@ def summed(
     lighting: Lighting,
     position: Vec | None,
     normal: Vec,
-    reflect: Callable[[Incoming, Carry], Vec],
+    reflect: Callable[..., Vec],
+    material: tuple[Any, ...],
     start: Vec,
 ) -> Vec:
-    """`start`, plus what `reflect` gives for each light. It is handed the loop's carry."""
+    """`start`, plus `reflect(light, *material)` for each light."""
     total = start
     for group in lighting.groups:
 
         def add(carry: Carry, number: Any, so_far: Vec, group: LightGroup = group) -> Vec:
-            return Vec(so_far + reflect(incoming(group, number, *carry((position, normal))), carry))
+            light = incoming(group, number, *carry((position, normal)))
+            return Vec(so_far + reflect(light, *carry(material)))
 
         total = group.fold(add, total)
     return total

@@ -13,14 +13,15 @@ from ..fuser import only, spread
 from ..vec import Vec, dot, vec
 from .fast_math import nearest_int
 from .fill import Covered
-from .projected import Primitive, Projected, Stroke, primitives_in
+from .projected import Primitive, Projected, primitives_in
+from .strokes import Stroke
 from .tiles import SUBPIXELS, Tile
 
 
-def trace(projected: Projected, tile: Tile) -> Iterator[Covered]:
+def trace(projected: Projected, stroke: Stroke, tile: Tile) -> Iterator[Covered]:
     """Loop over every pixel of every line."""
     for line in primitives_in(projected, tile):
-        yield from _pixels_of(line, projected.stroke, tile, projected.is_fine)
+        yield from _pixels_of(line, stroke, tile, projected.is_fine)
 
 
 def _pixels_of(line: Primitive, stroke: Stroke, tile: Tile, is_fine: bool) -> Iterator[Covered]:

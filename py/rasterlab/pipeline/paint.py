@@ -12,7 +12,6 @@ from ..world.material import ALPHA_MODES, AlphaMode, Material
 from ..world.mesh import Mesh, derived_from
 from ..world.texture import Filter, Texture
 from .atlas import Encoding, Sampler, sampler_of
-from .batches import Batch
 from .joining import has_clear_vertices
 from .normals import per_corner
 
@@ -68,8 +67,23 @@ _MAPS: dict[str, tuple[str, Encoding, Texture]] = {
 """By what they give: the material's map, how it is read, and what stands in for a missing one."""
 
 
+class Features(NamedTuple):
+    """What some of a mesh's materials have. No time is spent on the rest."""
+
+    lit: bool = False
+    unlit: bool = False
+    emissive: bool = False
+    blinn_phong: bool = False
+    shiny: bool = False
+    physical: bool = False
+    tinted: bool = False
+    clearcoat: bool = False
+    glass: bool = False
+    normal_maps: bool = False
+
+
 class Paint(NamedTuple):
-    """None stands for what a mesh lacks, so that no time is spent on it."""
+    """None stands for what a mesh lacks."""
 
     materials: Array
     """(M, n) float32; see `COLUMNS`."""
@@ -79,27 +93,14 @@ class Paint(NamedTuple):
     are_colors_linear: bool
     uv_sets: tuple[Array, ...]
     """(T, 6) each."""
-    features: str
-    """Words for what some material needs; see `_features`."""
+    has: Features
     maps: tuple[tuple[str, Sampler], ...] = ()
     """With a word for each use. One image often holds both occlusion and roughness."""
     alike: tuple[tuple[str, ...], ...] = ()
     """Groups of those that light depends on, and that have the same sizes and placing."""
 
-    def has(self, feature: str) -> bool:
-        return feature in self.features.split()
-
     def map(self, name: str) -> Sampler | None:
         return next((sampler for uses, sampler in self.maps if name in uses.split()), None)
-
-    @property
-    def has_normal_maps(self) -> bool:
-        return any("normal" in uses for uses, _ in self.maps)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether each face is all one colour."""
-        return self.colors is None and not self.maps
 
 
 def paint_of(mesh: Mesh, filter: Filter, textures: bool) -> Paint:
@@ -107,8 +108,11 @@ def paint_of(mesh: Mesh, filter: Filter, textures: bool) -> Paint:
     known = _known_paints(mesh)
     key = filter if textures and mesh.uvs is not None else None
     if key not in known:
-        maps = _maps(mesh, key) if key else ()
-        known[key] = _plain_paint(mesh)._replace(maps=maps, alike=_alike(maps))
+        paint = _plain_paint(mesh)
+        if key and (maps := _maps(mesh, key)):
+            has = paint.has._replace(normal_maps=any("normal" in uses for uses, _ in maps))
+            paint = paint._replace(has=has, maps=maps, alike=_alike(maps))
+        known[key] = paint
     return known[key]
 
 
@@ -135,7 +139,7 @@ def _plain_paint(mesh: Mesh) -> Paint:
         colors=None if colors is None else per_corner(mesh, colors),
         are_colors_linear=mesh.color_mixing == "linear",
         uv_sets=_uv_sets(mesh),
-        features=" ".join(sorted({word for m in materials for word in _features(m)})),
+        has=Features(*map(any, zip(*map(_features, materials), strict=True))),
     )
 
 
@@ -158,21 +162,19 @@ def _is_glass(material: Material) -> bool:
     return material.transmission > 0 and not material.is_unlit
 
 
-def _features(material: Material) -> list[str]:
+def _features(material: Material) -> Features:
     if material.is_unlit:
-        return ["unlit"]
-    needs = {"lit": True, "emissive": max(material.emission) > 0}
-    if material.is_physical:
-        needs |= {
-            "physical": True,
-            "tinted": len(set(material.specular_tint)) > 1 or bool(material.specular_tint_map),
-            "clearcoat": material.clearcoat > 0,
-            "glass": _is_glass(material),
-        }
-    else:
-        needs["blinn_phong"] = True
-        needs["shiny"] = max(material.specular) > 0 and material.shininess > 0
-    return [word for word, is_needed in needs.items() if is_needed]
+        return Features(unlit=True)
+    lit = Features(lit=True, emissive=max(material.emission) > 0)
+    if not material.is_physical:
+        is_shiny = max(material.specular) > 0 and material.shininess > 0
+        return lit._replace(blinn_phong=True, shiny=is_shiny)
+    return lit._replace(
+        physical=True,
+        tinted=len(set(material.specular_tint)) > 1 or bool(material.specular_tint_map),
+        clearcoat=material.clearcoat > 0,
+        glass=_is_glass(material),
+    )
 
 
 @derived_from("topology")
@@ -204,9 +206,13 @@ def _alike(maps: tuple[tuple[str, Sampler], ...]) -> tuple[tuple[str, ...], ...]
     return tuple(tuple(group) for group in groups.values() if len(group) > 1 or " " in group[0])
 
 
+def culled_faces(mesh: Mesh, cull: bool | None) -> bool | Array:
+    """Whose backs are dropped: one answer for all faces, or (T,) 1 or 0 by their materials."""
+    return _single_sided_faces(mesh) if cull is None else cull
+
+
 @derived_from("paint")
-def single_sided_faces(mesh: Mesh) -> bool | Array:
-    """One answer for all faces, or (T,) 1 for those whose material has no back."""
+def _single_sided_faces(mesh: Mesh) -> bool | Array:
     answers = [not material.is_double_sided for material in mesh.materials]
     of_faces = _by_face(mesh, answers)
     return bool(of_faces[0]) if len(of_faces) == 1 else np.asarray(of_faces)
@@ -222,11 +228,11 @@ def alpha_modes_of(mesh: Mesh) -> Sequence[int]:
     return _by_face(mesh, [ALPHA_MODES.index(mode) for mode in modes])
 
 
-def is_faded_by_tint(batch: Batch) -> Sequence[bool]:
+def is_faded_by_tint(tints: Array) -> Sequence[bool]:
     """Whether each instance's tint lets what is behind show, or just one answer for all."""
-    if batch.tints is None or batch.tints.shape[1] < 4:
+    if tints.shape[1] < 4:
         return [False]
-    is_faded: Any = batch.tints[:, 3] < 1
+    is_faded: Any = tints[:, 3] < 1
     return is_faded[:1] if is_faded.all() or not is_faded.any() else is_faded  # type: ignore[no-any-return]
 
 

@@ -38,6 +38,8 @@ class PaintedPoint(SurfacePoint):
     @cached_property
     def normal(self) -> Vec:
         """The unit normal to light with, on the side that is seen."""
+        if self.surface.tangents is None:
+            return self.geometric_normal
         return self.mapped_normal("normal", self.material("normal_scale"))
 
     def mapped_normal(self, map_name: str, strength: Any) -> Vec:
@@ -97,49 +99,47 @@ class PaintedPoint(SurfacePoint):
         return parts if len(parts) > 1 else parts.x
 
     @cached_property
-    def _vertex_color(self) -> Vec | None:
-        colors = self.surface.paint.colors
-        return None if colors is None else self.interpolated(colors)
+    def _vertex_color(self) -> Vec:
+        assert self.surface.paint.colors is not None
+        return self.interpolated(self.surface.paint.colors)
 
     @cached_property
-    def _tint(self) -> Vec | None:
-        """Linear, and with alpha if it has one."""
-        if self.surface.tints is None:
-            return None
+    def _tint(self) -> Vec:
+        """Linear, with alpha."""
         tint = Vec(take_row(self.surface.tints, self._instance))
-        return self._per_pixel(Vec((*to_linear(tint.rgb), *tint[3:])))
+        return self._per_pixel(Vec((*to_linear(tint.rgb), tint.a if len(tint) == 4 else 1)))
 
     @cached_property
     def linear_color(self) -> Vec:
         """Material, instance tint, vertex colours and texture multiplied."""
-        color = self.material("color")
-        if self._tint is not None:
+        paint, color = self.surface.paint, self.material("color")
+        if self.surface.tints is not None:
             color = color * self._tint.rgb
-        if self._vertex_color is not None:
+        if paint.colors is not None:
             given = self._vertex_color.rgb
-            color = color * (given if self.surface.paint.are_colors_linear else to_linear(given))
-        texel = self.mapped("color")
-        return Vec(color if texel is None else color * texel)
+            color = color * (given if paint.are_colors_linear else to_linear(given))
+        if paint.maps and (texel := self.mapped("color")) is not None:
+            color = color * texel
+        return Vec(color)
 
     @cached_property
     def alpha(self) -> Any:
-        alpha = self.material("opacity")
-        for color in (self._tint, self._vertex_color):
-            if color is not None and len(color) == 4:
-                alpha = alpha * color.a
+        paint, tint = self.surface.paint, 1 if self.surface.tints is None else self._tint.a
+        alpha = self.material("opacity") * tint
+        if paint.colors is not None and len(self._vertex_color) == 4:
+            alpha = alpha * self._vertex_color.a
         for name in ("alpha", "opacity"):
             if (texel := self.mapped(name)) is not None:
                 alpha = alpha * texel.x
-        if self.surface.paint.has("glass"):
-            cutoff, tint = self.material("glass_cutoff"), self._tint
-            whole = tint.a if tint is not None and len(tint) == 4 else np.float32(1)
+        if paint.has.glass:
+            cutoff, whole = self.material("glass_cutoff"), tint * np.float32(1)
             alpha = np.where(cutoff < 0, alpha, whole * (alpha >= cutoff * whole))
         return alpha
 
     @cached_property
     def solidity(self) -> Any:
         """Alpha, less the light that passes through glass. Even clear glass keeps a trace of it."""
-        if not self.surface.paint.has("glass"):
+        if not self.surface.paint.has.glass:
             return self.alpha
         non_metal = 1 - self._times_map("metallic", "metallic_roughness", channel=2)
         passing = self._times_map("transmission") * non_metal * (sum(self.linear_color) / 3)
@@ -158,15 +158,15 @@ class PaintedPoint(SurfacePoint):
         return Vec(self._times_map("emission"))
 
     @cached_property
-    def occlusion(self) -> Any | None:
-        """The share of the light from all sides that arrives, if there is a map of that."""
+    def occlusion(self) -> Any:
+        """The share of the light from all sides that arrives."""
         texel = self.mapped("occlusion")
-        return None if texel is None else 1 + (texel.x - 1) * self.material("occlusion_strength")
+        return 1 if texel is None else 1 + (texel.x - 1) * self.material("occlusion_strength")
 
     @cached_property
     def gloss(self) -> Gloss | None:
         """None if there are no highlights. Flat shading has none."""
-        if not self.surface.paint.has("shiny") or self.surface.corner_normals is None:
+        if not self.surface.paint.has.shiny or self.surface.corner_normals is None:
             return None
         return Gloss(self.normal, self.view, self.material("specular"), self.material("shininess"))
 
@@ -183,9 +183,9 @@ class PaintedPoint(SurfacePoint):
         """The physically based material, with this base colour."""
         paint, ior = self.surface.paint, self.material("ior")
         tint, plain_f0 = self._times_map("specular_tint"), (ior - 1) / (ior + 1)
-        tint = tint if paint.has("tinted") else Vec((tint.x,) * 3)  # fused, three are then one
+        tint = tint if paint.has.tinted else Vec((tint.x,) * 3)  # fused, three are then one
         clearcoat = coat_facets = None
-        if paint.has("clearcoat"):
+        if paint.has.clearcoat:
             clearcoat = self._times_map("clearcoat")
             coat_roughness = self._times_map("clearcoat_roughness", channel=1)
             coat_normal = self.mapped_normal("clearcoat_normal", 1)
@@ -199,7 +199,7 @@ class PaintedPoint(SurfacePoint):
             self._times_map("metallic", "metallic_roughness", channel=2),
             Vec(np.minimum(tint * (plain_f0 * plain_f0), 1)),
             self._times_map("specular_weight"),
-            self._times_map("transmission") if paint.has("glass") else None,
+            self._times_map("transmission") if paint.has.glass else None,
             clearcoat,
             coat_facets,
         )

@@ -15,14 +15,14 @@ from ..fuser import fused, scatter_max
 from .coverage import covered_by
 from .depth import DepthRule, keep_nearest
 from .fill import Covered
-from .fragment import Constants, Fragment
+from .fragment import Fragment
 from .ink import by_width, ink_of
 from .interpolation import Surface
 from .layers import Layers, LayerSource, TooManyFragments, Translucent, layers_of
 from .lens import through_lens
 from .projected import Projected
-from .render_pass import RenderPass
-from .setup import Drawable, constants_of
+from .render_pass import Constants, RenderPass
+from .setup import Drawable
 from .tiles import SAMPLE_PATTERNS, Tile
 from .timings import timed
 
@@ -64,29 +64,33 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
     most = MOST_LAYER_FRAGMENTS if tile.size > 1 else np.inf
     samples, lens = [], render_pass.view.lens
     for position in SAMPLE_PATTERNS[render_pass.samples]:
-        here = through_lens(Tile(*tile[:4], *position), lens)
+        here = Tile(*tile[:4], *position)
+        here = through_lens(here, lens) if lens else here
         keys, layers = z_buffer(shown, here, rule, render_pass), None
         if blended:
-            layers = layers_of(_sources(blended, scene, keys, here, render_pass), here, most)
+            sources: list[LayerSource] = [
+                Translucent(part, keys, DepthRule(rule.is_perspective))
+                for part in blended
+                if not part.are_lines
+            ]
+            sources += [ink for _, ink in inks(scene, here, render_pass)]
+            layers = layers_of(sources, here, most)
         samples.append(Sample(keys, layers))
-    return Coverage(through_lens(tile, lens), samples)
+    return Coverage(through_lens(tile, lens) if lens else tile, samples)
 
 
-def _sources(
-    blended: list[Projected],
-    scene: list[Drawable],
-    keys: Array,
-    tile: Tile,
-    render_pass: RenderPass,
-) -> list[LayerSource]:
+def inks(
+    scene: list[Drawable], tile: Tile, render_pass: RenderPass, glass_cutoff: float | None = None
+) -> list[tuple[float, Array]]:
+    """For each group of lines: its least width, and the `ink` of what no surface hides."""
+    groups = by_width(part for each in scene for part in each.primitives.by_alpha_mode.values())
+    if not groups:
+        return []
     rule = DepthRule(render_pass.view.viewport.is_perspective)
-    sources: list[LayerSource] = [
-        Translucent(p, keys, rule) for p in blended if not p.stroke.is_line
-    ]
-    if groups := by_width(blended):
-        occluders = z_buffer(scene, tile, rule._replace(slope_bias=LINE_BIAS), render_pass)
-        sources += [ink_of(lines, occluders, tile, rule) for lines in groups]
-    return sources
+    occluders = z_buffer(
+        scene, tile, rule._replace(slope_bias=LINE_BIAS), render_pass, glass_cutoff
+    )
+    return [(width, ink_of(lines, occluders, tile, rule)) for width, lines in groups]
 
 
 def z_buffer(
@@ -107,9 +111,9 @@ def z_buffer(
         for mode, part in primitives.by_alpha_mode.items():
             if mode == "opaque":
                 keep_nearest(keys, part, tile, rule)
-            elif mode == "mask" or (glass_cutoff is not None and not part.stroke.is_line):
+            elif mode == "mask" or (glass_cutoff is not None and not part.are_lines):
                 cutoff = None if mode == "mask" else glass_cutoff
-                _keep_solid(keys, part, tile, rule, surface, constants_of(render_pass), cutoff)
+                _keep_solid(keys, part, tile, rule, surface, render_pass.constants, cutoff)
     return keys
 
 

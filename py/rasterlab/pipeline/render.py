@@ -1,5 +1,7 @@
 """The pipeline, in order. Each stage is in the file of its name."""
 
+from functools import reduce
+
 from ..core.arguments import Array
 from ..fuser import parallel
 from .blend import blend
@@ -8,9 +10,9 @@ from .depth import DepthRule
 from .rasterize import rasterize, z_buffer
 from .render_pass import RenderPass
 from .resolve import blank_image, resolve
-from .setup import Drawable, set_up, set_up_batch
+from .setup import Drawable, set_up
 from .shade import shade
-from .tiles import Tile, tile_around, tiles_of
+from .tiles import Tile, tiles_of
 from .vertex import vertex
 
 
@@ -20,8 +22,8 @@ def render(render_pass: RenderPass) -> Array:
     primitives = clip(vertices, render_pass)
     scene = set_up(primitives, render_pass)
 
-    region = render_pass.whole if render_pass.backdrops else _box_around(scene)
-    image = blank_image(render_pass.whole, region, render_pass.background)
+    region = _region_to_draw(scene, render_pass)
+    image = blank_image(render_pass.view.viewport, region, render_pass.background)
 
     def draw(tile: Tile) -> None:
         for coverage in rasterize(scene, tile, render_pass):
@@ -29,26 +31,32 @@ def render(render_pass: RenderPass) -> Array:
             colors = blend(shaded)
             resolve(image, colors, coverage.tile, render_pass.background)
 
-    tiles, threads = tiles_of(region, render_pass.samples, render_pass.threads, _is_quick(scene))
-    parallel(draw, tiles, threads)
+    is_quick = all(each.is_plain and not each.primitives.is_fine for each in scene)
+    parallel(draw, *tiles_of(region, render_pass.samples, render_pass.threads, is_quick))
     return image
 
 
 def depth_pass(
-    render_pass: RenderPass, glass_cutoff: float | None = None, slope_bias: float = 0.0
+    render_pass: RenderPass,
+    glass_cutoff: float | None = None,
+    slope_bias: float = 0.0,
+    dtype: type | None = None,
 ) -> tuple[list[Drawable], Array]:
-    """The stages as far as the z-buffer, for shadow maps, hemicubes and a frame's depth."""
+    """The stages as far as the z-buffer, for shadow maps, hemicubes and a frame's depth.
+
+    With a `dtype`, the scene is also set up to be shaded, at that precision.
+    """
     vertices = [vertex(batch, render_pass.view) for batch in render_pass.batches]
-    scene = [
-        set_up_batch(each, render_pass, is_shaded=False) for each in clip(vertices, render_pass)
-    ]
+    primitives = clip(vertices, render_pass)
+    scene = set_up(primitives, render_pass, dtype, dtype is not None)
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test, slope_bias)
-    return scene, z_buffer(scene, render_pass.whole, rule, render_pass, glass_cutoff)
+    return scene, z_buffer(scene, render_pass.view.whole, rule, render_pass, glass_cutoff)
 
 
-def _is_quick(scene: list[Drawable]) -> bool:
-    return all(each.is_plain and not each.primitives.is_fine for each in scene)
-
-
-def _box_around(scene: list[Drawable]) -> Tile:
-    return tile_around([each.primitives.box for each in scene])
+def _region_to_draw(scene: list[Drawable], render_pass: RenderPass) -> Tile:
+    """Outside it there is only plain background."""
+    if render_pass.backdrops:
+        return render_pass.view.whole
+    return (
+        reduce(Tile.union, (each.primitives.box for each in scene)) if scene else Tile(0, 0, 0, 0)
+    )

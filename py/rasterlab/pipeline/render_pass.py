@@ -4,17 +4,26 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..core.arguments import RGBA, Array
+from ..core.unprojection import Rays
 from ..vec import Vec
 from ..world.texture import Filter
 from .batches import Batch
-from .lens import through_lens
 from .lighting import DARKNESS, Lighting
-from .tiles import Tile, whole_picture
+from .tiles import Tile
 from .uniforms import Uniforms
-from .view import View
+from .view import View, Viewport
 
 Backdrop = Callable[[Vec, Array, Tile], None]
 """Paints a tile's colours where its z-buffer is empty."""
+
+
+class Constants(NamedTuple):
+    """What is the same for all fragments of a picture."""
+
+    viewport: Viewport
+    rays: Rays
+    lighting: Lighting
+    uniforms: Uniforms
 
 
 class RenderPass(NamedTuple):
@@ -38,6 +47,5 @@ class RenderPass(NamedTuple):
     threads: int | None = None
 
     @property
-    def whole(self) -> Tile:
-        """The picture as one tile."""
-        return through_lens(whole_picture(*self.view.viewport[:2]), self.view.lens)
+    def constants(self) -> Constants:
+        return Constants(self.view.viewport, self.view.rays, self.lighting, self.uniforms)

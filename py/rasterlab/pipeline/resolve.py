@@ -6,21 +6,22 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import RGBA, Array
-from ..fuser import Carry, each, fused, indices, only_where, put, runs, spread, take
+from ..fuser import Carry, each, fused, indices, length, only_where, put, runs, spread, take
 from ..vec import Vec
 from .depth import NO_LABEL, label_of
 from .fast_math import packed_bytes, to_srgb_level
 from .shade import Colors, linear_background
 from .tiles import Tile, pixels_of
 from .timings import timed
+from .view import Viewport
 
 _FEW_COLORS = 256
 
 
-def blank_image(whole: Tile, drawn: Tile, background: RGBA) -> Array:
+def blank_image(viewport: Viewport, drawn: Tile, background: RGBA) -> Array:
     """(H, W) int32 pixels: the background around `drawn`, and nothing yet within it."""
-    image = np.empty((whole.height, whole.width), np.int32)
-    _clear_around(image.ravel(), whole, drawn, pixel_of(background))
+    image = np.empty((viewport.height, viewport.width), np.int32)
+    _clear_around(image.ravel(), viewport.width, drawn, pixel_of(background))
     return image
 
 
@@ -73,11 +74,11 @@ def _look_up(
 
 
 @fused
-def _clear_around(image: Array, whole: Tile, drawn: Tile, color: int) -> None:
+def _clear_around(image: Array, width: int, drawn: Tile, color: int) -> None:
     for row in each(drawn.height + 1):  # each gap runs from one row of `drawn` to the next
-        end = (indices(row) + drawn.top) * whole.width + drawn.left
-        first = np.where(indices(row) == 0, 0, end - whole.width + drawn.width)
-        for _, place in spread(first, np.where(indices(row) == drawn.height, whole.size, end)):
+        end = (indices(row) + drawn.top) * width + drawn.left
+        first = np.where(indices(row) == 0, 0, end - width + drawn.width)
+        for _, place in spread(first, np.where(indices(row) == drawn.height, length(image), end)):
             put(image, place, color)
 
 

@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arguments import Array
-from ..core.unprojection import Rays
 from ..fuser import each, fused, indices, put, take_row
 from ..vec import Vec, cross, dot, vec
 from ..world.shader import Shader
 from .clip import Primitives
-from .fragment import Constants, Fragment, lit, unlit
+from .fragment import Fragment, lit, unlit
 from .interpolation import Surface, SurfacePoint
 from .normals import corner_normals, face_normals, point_normals
 from .paint import paint_of
-from .render_pass import RenderPass
+from .render_pass import Constants, RenderPass
 from .tangents import tangents_of
 from .tiles import Tile
 from .timings import timed
@@ -38,11 +37,13 @@ class Drawable(NamedTuple):
 
 
 @timed("set-up")
-def set_up(batches: list[Primitives], render_pass: RenderPass, dtype: Any = None) -> list[Drawable]:
-    """Make each batch ready to be shaded; see `set_up_batch` for `dtype`."""
-    scene = [set_up_batch(primitives, render_pass, dtype) for primitives in batches]
+def set_up(
+    batches: list[Primitives], render_pass: RenderPass, dtype: Any = None, is_shaded: bool = True
+) -> list[Drawable]:
+    """Make each batch ready to be rasterized and shaded; see `set_up_batch`."""
+    scene = [set_up_batch(primitives, render_pass, dtype, is_shaded) for primitives in batches]
     # The short cut does not keep a point within its triangle, which anti-aliasing needs.
-    has_short_cut = render_pass.samples == 1 and render_pass.perspective_correct
+    has_short_cut = is_shaded and render_pass.samples == 1 and render_pass.perspective_correct
     width, height = render_pass.view.viewport[:2]
     if scene and has_short_cut and scene[-1].surface.labels[1] * _PIXELS_TO_REPAY < width * height:
         return [_with_attribute_planes(drawable, render_pass) for drawable in scene]
@@ -56,16 +57,16 @@ def set_up_batch(
 
     With a `dtype`, fragments can tell their place in a primitive in any case, with that precision.
     """
-    batch, copies, clip, _, orientations = primitives.vertices
+    batch, clip, _, topology = primitives.vertices
     mesh, is_shaded = batch.mesh, is_shaded and batch.is_shown
     shading = batch.shading if is_shaded else "unlit"
     paint = paint_of(mesh, render_pass.filter, render_pass.textures)
     is_lit = mesh.kind == "triangles" and shading != "unlit"
     is_smooth = is_lit and shading != "flat"
     custom = shading.fragment if isinstance(shading, Shader) else None
-    depends_on_place = render_pass.lighting.needs_position or paint.has("physical")
+    depends_on_place = render_pass.lighting.needs_position or paint.has.physical
     is_lit_evenly = not (is_smooth or (is_lit and depends_on_place))
-    is_plain = paint.is_plain and is_lit_evenly and not custom
+    is_plain = paint.colors is None and not paint.maps and is_lit_evenly and not custom
 
     has_alpha = primitives.by_alpha_mode.keys() != {"opaque"}
     needs_planes = dtype or (not is_plain and (is_shaded or has_alpha))
@@ -82,18 +83,18 @@ def set_up_batch(
         mesh.primitives,
         paint,
         batch.tints,
-        orientations,
+        topology.orientations,
         batch.owners and batch.owners.first_primitives,
         face_normals(mesh).normals if is_lit else None,
         corner_normals(mesh) if is_smooth else given_normals,
-        tangents_of(mesh) if is_smooth and paint.has_normal_maps else None,
-        copies is not None or batch.owners is not None,
+        tangents_of(mesh) if is_smooth and paint.has.normal_maps else None,
+        topology.copies is not None or batch.owners is not None,
     )
     return Drawable(primitives, surface, custom or (lit if is_lit else unlit), is_plain)
 
 
 def _with_attribute_planes(drawable: Drawable, render_pass: RenderPass) -> Drawable:
-    surface, view = drawable.surface, render_pass.view
+    surface = drawable.surface
     # A sharp texel would show it if a pixel's centre lay just outside its triangle, as it may.
     is_filtered = all(s.filter != "nearest" and not s.has_pixelated for _, s in surface.paint.maps)
     has_normals = surface.corner_normals is not None and surface.face_normals is not None
@@ -101,26 +102,21 @@ def _with_attribute_planes(drawable: Drawable, render_pass: RenderPass) -> Drawa
     normals, uvs = (np.empty((len(surface.planes), 9), np.float32) if w else None for w in wanted)
     if not (any(wanted) and len(surface.planes)):
         return drawable
-    _find_attribute_planes(normals, uvs, surface, view.viewport, view.rays)
+    _find_attribute_planes(normals, uvs, surface, render_pass.constants)
     return drawable._replace(surface=surface._replace(normal_planes=normals, uv_planes=uvs))
 
 
 @fused
 def _find_attribute_planes(
-    normals: Array | None, uvs: Array | None, surface: Surface, viewport: Viewport, rays: Rays
+    normals: Array | None, uvs: Array | None, surface: Surface, constants: Constants
 ) -> None:
     for row in each(surface.planes):
         label = indices(row) + surface.first_label
-        triangle = SurfacePoint(surface, viewport, rays, Tile(0, 0, 0, 0), label, None)
+        triangle = SurfacePoint(surface, constants, Tile(0, 0, 0, 0), label, None)
         if normals is not None:
             put(normals, row, triangle.normal_planes())
         if uvs is not None:
             put(uvs, row, triangle.uv_planes())
-
-
-def constants_of(render_pass: RenderPass) -> Constants:
-    view = render_pass.view
-    return Constants(view.viewport, view.rays, render_pass.lighting, render_pass.uniforms)
 
 
 @fused

@@ -13,12 +13,12 @@ from ..fuser import each, fetch_add, fused, indices, only, put, take
 from ..vec import Vec
 from ..world import shader
 from .depth import NO_LABEL, high_half, joined, label_of
-from .fragment import Constants, Fragment, lit, unlit
+from .fragment import Fragment, lit, unlit
 from .interpolation import Surface, within_unit
 from .layers import Layers
 from .rasterize import Coverage
-from .render_pass import RenderPass
-from .setup import Drawable, FragmentShader, constants_of
+from .render_pass import Constants, RenderPass
+from .setup import Drawable, FragmentShader
 from .tiles import Tile
 from .timings import timed
 
@@ -65,7 +65,7 @@ class _Listed(NamedTuple):
 def shade(scene: list[Drawable], coverage: Coverage, render_pass: RenderPass) -> list[Shaded]:
     """Samples are shaded at their pixel's centre, so those on one triangle share a colour."""
     tile, (first, *others) = coverage
-    constants, background = constants_of(render_pass), linear_background(render_pass.background)
+    constants, background = render_pass.constants, linear_background(render_pass.background)
     scene = [each for each in scene if each.primitives.vertices.batch.is_shown]
     solids = [each for each in scene if each.primitives.by_alpha_mode.keys() != {"blend"}]
     if not (
@@ -104,7 +104,7 @@ def _shade_layers(
 ) -> Colors:
     glass = [each for each in scene if "blend" in each.primitives.by_alpha_mode]
     listed = _Listed(layers.places, layers.labels, layers.coverages, is_blended=True)
-    channels = 7 if any(each.surface.paint.has("glass") for each in glass) else 4
+    channels = 7 if any(each.surface.paint.has.glass for each in glass) else 4
     return shade_into(_unset(len(layers.labels), channels), listed, glass, tile, constants)
 
 

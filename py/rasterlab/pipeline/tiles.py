@@ -1,6 +1,6 @@
 """The pixel grid: where its samples lie, and how it is cut into tiles to work on one at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -99,6 +99,12 @@ class Tile(NamedTuple):
         top, bottom = max(self.top, other.top), min(self.bottom, other.bottom)
         return (top - self.top) * self.width, max(bottom - self.top, 0) * self.width
 
+    def union(self, other: "Tile") -> "Tile":
+        """The smallest tile that holds both."""
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        right, bottom = max(self.right, other.right), max(self.bottom, other.bottom)
+        return Tile(left, top, right - left, bottom - top)
+
     def bands(self, count: int) -> list["Tile"]:
         """This tile cut across into `count`, or into single rows if it has fewer."""
         count = min(count, self.height)
@@ -111,19 +117,6 @@ class Tile(NamedTuple):
             return self.bands(count)
         half = self.width // 2
         return [self._replace(width=half), Tile(self.left + half, self.top, self.width - half, 1)]
-
-
-def whole_picture(width: int, height: int) -> Tile:
-    return Tile(0, 0, width, height, is_vast=width * height > 1 << 21)
-
-
-def tile_around(tiles: Sequence[Tile]) -> Tile:
-    """The smallest tile that holds them all."""
-    if len(tiles) <= 1:
-        return tiles[0] if tiles else Tile(0, 0, 0, 0)
-    left, top = min(tile.left for tile in tiles), min(tile.top for tile in tiles)
-    right, bottom = max(tile.right for tile in tiles), max(tile.bottom for tile in tiles)
-    return Tile(left, top, right - left, bottom - top)
 
 
 def tiles_of(

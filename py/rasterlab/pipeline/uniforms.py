@@ -20,8 +20,7 @@ _samplers: WeakKeyDictionary[Texture, dict[Filter, Sampler]] = WeakKeyDictionary
 class ShaderInputs:
     """What vertex and fragment shaders both see."""
 
-    def __init__(self, uniforms: Uniforms) -> None:
-        self.uniforms = dict(uniforms)
+    uniforms: dict[str, Any]
 
     @property
     def time(self) -> Any:

@@ -36,24 +36,36 @@ FRUSTUM = LEFT | RIGHT | BOTTOM | TOP | NEAR | FAR
 MUST_CLIP = NEAR | FAR | sum(GUARDS)
 
 
+class Topology(NamedTuple):
+    """How a batch's vertices make primitives."""
+
+    kind: str
+    primitives: Array
+    """(P, 3) rows of one copy's vertices."""
+    copies: int | None
+    """Of the mesh. None for just one."""
+    vertices_per_copy: int
+    owners: Array | None
+    """(P,) each primitive's instance, if several meshes were joined."""
+    orientations: Array | None
+    """(I, 12) float32: each instance's normal matrix, then its handedness and padding."""
+
+
 class Vertices(NamedTuple):
     """A batch's vertices, once for each copy of its mesh."""
 
     batch: Batch
-    copies: int | None
-    """None for just one."""
     clip: Array
     """(V, 4) float64 x, y, z, w."""
     screen: Array
     """(V, 4) int32: what `to_screen` gives, then the outcode."""
-    orientations: Array | None
-    """(I, 12) float32: each instance's normal matrix, then its handedness and padding."""
+    topology: Topology
 
 
 @timed("vertex")
 def vertex(batch: Batch, view: View) -> Vertices:
     """Take every vertex of a batch to the screen."""
-    positions, transforms = batch.mesh.vertices, batch.transforms
+    mesh, transforms, positions = batch.mesh, batch.transforms, batch.mesh.vertices
     matrices = view.world_to_clip if transforms is None else view.world_to_clip @ transforms
     matrices = matrices.reshape(-1, 16)  # (I, 16) model, view and projection in one
     owners = batch.owners and batch.owners.of_vertex
@@ -65,7 +77,9 @@ def vertex(batch: Batch, view: View) -> Vertices:
     if transforms is not None:
         orientations = np.empty((len(transforms), 12), np.float32)
         _orient(orientations, transforms)
-    return Vertices(batch, copies, clip, screen, orientations)
+    owners = batch.owners and batch.owners.of_primitive
+    topology = Topology(mesh.kind, mesh.primitives, copies, len(positions), owners, orientations)
+    return Vertices(batch, clip, screen, topology)
 
 
 @fused

@@ -10,7 +10,7 @@ from ..core.color import linear_to_srgb, srgb_to_linear
 from ..core.matrices import rotate, translate
 from ..core.welding import weld
 from ..pipeline.blinn_phong import Gloss, blinn_phong
-from ..pipeline.lighting import Lighting, Surroundings, by_kind, each_light, group_of
+from ..pipeline.lighting import Lighting, Surroundings, each_light, group_of
 from ..vec import Vec, normalize
 from ..world.camera import Camera
 from ..world.light import DEFAULT_AMBIENT, studio_lights
@@ -96,8 +96,8 @@ class ShadingMethods(Showpiece):
         gloss = Gloss(normal, view, Vec(paint.specular), np.float32(paint.shininess))
         albedo = Vec(srgb_to_linear(paint.color).tolist())
 
-        lights = by_kind(options.get("lights") or studio_lights(camera.view))
-        groups = (group_of(kind, alike, Vec(camera.eye), True) for kind, alike in lights.items())
+        lights = options.get("lights") or studio_lights(camera.view)
+        groups = (group_of([light], Vec(camera.eye), True) for light in lights)
         lighting = Lighting(tuple(groups), Surroundings(Vec([DEFAULT_AMBIENT] * 3)))
         total = albedo * DEFAULT_AMBIENT
         for light in each_light(lighting, from_eye, normal):

@@ -59,7 +59,7 @@ class Camera:
             raise ValueError(f"far: wanted more than near ({self.near}), got {self.far}")
         if self.size is not None:
             sides = arguments.numbers("size", self.size, (2,)).tolist()
-            vars(self)["size"] = tuple(_side("size", side) for side in sides)
+            vars(self)["size"] = tuple(checked_side("size", side) for side in sides)
         vars(self)["distortion"] = lens.checked_distortion(self.distortion)
         if self.distortion is not None and self.intrinsics is None:
             raise ValueError("distortion: needs the K that it was calibrated with")
@@ -239,8 +239,8 @@ class Camera:
         Raises:
             ValueError: K has no size, and its principal point says that it is not the default one.
         """
-        width = None if width is None else _side("width", width)
-        height = None if height is None else _side("height", height)
+        width = None if width is None else checked_side("width", width)
+        height = None if height is None else checked_side("height", height)
         if self.size is not None:
             own_width, own_height = self.size
             zoom = width / own_width if width else height / own_height if height else 1
@@ -330,7 +330,7 @@ class Camera:
         return start + tuple(rays.eye), (ahead - start) / np.linalg.norm(ahead - start)
 
 
-def _side(name: str, pixels: float) -> int:
+def checked_side(name: str, pixels: float) -> int:
     is_whole = isinstance(pixels, float) and pixels.is_integer()  # as JSON files often have it
     return arguments.whole(name, int(pixels) if is_whole else pixels, 1, MAX_IMAGE_SIDE)
 

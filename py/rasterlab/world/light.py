@@ -16,6 +16,8 @@ DEFAULT_AMBIENT = 0.14
 class _Glowing:
     color: RGB
     intensity: float
+    kind: str
+    """`"directional"`, `"fill"`, `"point"` or `"spot"`."""
 
     @cached_property
     def linear_color(self) -> tuple[float, ...]:
@@ -51,6 +53,7 @@ class DirectionalLight(_Glowing):
             color=arguments.rgba("color", color)[:3],
             intensity=arguments.within("intensity", intensity, 0),
             is_fill=bool(is_fill),
+            kind="fill" if is_fill else "directional",
         )
 
 
@@ -69,6 +72,7 @@ class PointLight(_Glowing):
     color: RGB
     intensity: float
     range: float | None
+    kind = "point"
 
     def __init__(
         self,
@@ -97,6 +101,7 @@ class SpotLight(PointLight):
     direction: RGB
     inner_angle: float
     outer_angle: float
+    kind = "spot"
 
     def __init__(
         self,

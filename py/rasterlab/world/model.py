@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, singledispatch
+from functools import singledispatch
 from typing import Any, Literal
 
 import numpy as np
@@ -40,6 +40,10 @@ class Model:
     shading: Shading | None
     wireframe: Wireframe | None
     name: str
+    is_in_place: bool
+    """Whether no transform was given."""
+    primitive_count: int
+    """Triangles, lines or points, with every instance counted."""
 
     def __init__(
         self,
@@ -64,24 +68,17 @@ class Model:
             colors = np.atleast_2d(arguments.colors("colors", colors, (len(transforms),), (1,), ()))
         if wireframe is not None:
             arguments.one_of("wireframe", wireframe, WIREFRAMES)
+        mesh = mesh if isinstance(mesh, Mesh) else as_mesh(mesh)
         vars(self).update(
-            mesh=mesh if isinstance(mesh, Mesh) else as_mesh(mesh),
+            mesh=mesh,
             transforms=transforms,
             colors=colors,
             shading=None if shading is None else checked_shading(shading),
             wireframe=wireframe,
             name=name,
+            is_in_place=transform is None,
+            primitive_count=len(mesh.primitives) * len(transforms),
         )
-
-    @property
-    def is_in_place(self) -> bool:
-        """Whether no transform was given."""
-        return self.transforms is IDENTITY
-
-    @cached_property
-    def primitive_count(self) -> int:
-        """Triangles, lines or points, with every instance counted."""
-        return len(self.mesh.primitives) * len(self.transforms)
 
     @property
     def bounds(self) -> Array:

@@ -18,7 +18,7 @@ from ...pipeline.ink import coverage_of, ink_of
 from ...pipeline.projected import Projected
 from ...pipeline.rasterize import LINE_BIAS, z_buffer
 from ...pipeline.resolve import resolve
-from ...pipeline.setup import FragmentShader, constants_of
+from ...pipeline.setup import FragmentShader
 from ...pipeline.shade import Colors, filled, linear_background, shade_into
 from ...pipeline.uniforms import uniforms_of
 from ...pipeline.vertex import vertex
@@ -45,7 +45,7 @@ class Canvas:
     """Starts as the frame's background."""
 
     def __init__(self, seen: Visibility) -> None:
-        self.seen, self.tile = seen, seen.render_pass.whole
+        self.seen, self.tile = seen, seen.render_pass.view.whole
         self.rule = DepthRule(seen.render_pass.view.viewport.is_perspective)
         self._colors = filled(self.tile.size, linear_background(seen.render_pass.background))
 
@@ -87,7 +87,7 @@ class Canvas:
 
     def shade_as_drawn(self, keys: Array) -> None:
         """Give the winners in `keys` the colours that they have in the frame."""
-        constants = constants_of(self.seen.render_pass)
+        constants = self.seen.render_pass.constants
         shade_into(self._colors, keys, self.seen.scene, self.tile, constants)
 
     def shade(
@@ -101,7 +101,7 @@ class Canvas:
         render_pass = self.seen.render_pass._replace(uniforms=uniforms_of(uniforms, "nearest"))
         batches = [each.primitives for each in self.seen.scene] if batches is None else batches
         scene = [with_normals(each, render_pass)._replace(shader=function) for each in batches]
-        shade_into(self._colors, keys, scene, self.tile, constants_of(render_pass))
+        shade_into(self._colors, keys, scene, self.tile, render_pass.constants)
 
     def tint(self, keys: Array, color: Color, batches: list[Primitives] | None = None) -> None:
         self.shade(keys, _tinted, batches, tint=rgb(color))

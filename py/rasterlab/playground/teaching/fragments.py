@@ -10,7 +10,7 @@ from ...core.arguments import Array
 from ...pipeline.coverage import covered_by
 from ...pipeline.fill import Covered
 from ...pipeline.rasterize import is_solid
-from ...pipeline.setup import Drawable, constants_of
+from ...pipeline.setup import Drawable
 from ...pipeline.tiles import SUBPIXELS, Tile
 from ...world.material import AlphaMode
 
@@ -30,7 +30,7 @@ class Candidates(NamedTuple):
 
 def candidates(seen: Visibility, tile: Tile) -> Iterator[Candidates]:
     """The fragments in a tile of the picture."""
-    constants = constants_of(seen.render_pass)
+    constants = seen.render_pass.constants
     for drawable in seen.scene:
         for mode, part in drawable.primitives.by_alpha_mode.items():
             # A fragment's label names only the triangle that it was clipped from. To learn its own
@@ -41,9 +41,8 @@ def candidates(seen: Visibility, tile: Tile) -> Iterator[Candidates]:
                 row = found.label + 0 * found.pixel
                 vertices, numbers = part.corners[row, :3], part.corners[row, 3]
                 found = found._replace(label=part.first_label + numbers)
-                solid = np.broadcast_to(found.coverage, row.shape) > 0.499 * min(
-                    part.stroke.width, 1
-                )
+                least = 0.499 * min(part.stroke.width, 1) if part.stroke else 0
+                solid = np.broadcast_to(found.coverage, row.shape) > least
                 if mode != "opaque":
                     cutoff = None if mode == "mask" else 0.0
                     solid = solid & is_solid(found, drawable.surface, constants, tile, cutoff)

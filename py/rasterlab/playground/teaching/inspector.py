@@ -13,7 +13,7 @@ from ...pipeline.blinn_phong import blinn_phong, highlight
 from ...pipeline.depth import DepthRule, label_of
 from ...pipeline.fragment import Fragment
 from ...pipeline.lighting import Incoming, Surroundings
-from ...pipeline.setup import Drawable, constants_of
+from ...pipeline.setup import Drawable
 from ...pipeline.tiles import SUBPIXELS, Tile
 from ...pipeline.vertex import MUST_CLIP
 from ...vec import Vec
@@ -57,8 +57,8 @@ class Contender:
         """What the shader was given."""
         label, pixel = np.array([[self.label], [self.pixel]], np.int32)
         render_pass = self.seen.render_pass
-        constants = constants_of(render_pass)
-        return Fragment(self.drawable.surface, constants, render_pass.whole, label, pixel)
+        constants = render_pass.constants
+        return Fragment(self.drawable.surface, constants, render_pass.view.whole, label, pixel)
 
     @property
     def face(self) -> int:
@@ -113,7 +113,7 @@ class Contender:
     @property
     def is_physical(self) -> bool:
         f = self.fragment
-        return f.surface.paint.has("physical") and bool(plain(f.material("is_physical"))[0])
+        return f.surface.paint.has.physical and bool(plain(f.material("is_physical"))[0])
 
     @property
     def surroundings(self) -> Surroundings:

@@ -28,7 +28,9 @@ class Walk:
         viewport, self._has_depth_test = seen.render_pass.view.viewport, seen.render_pass.depth_test
         self.size, rule = viewport[:2], DepthRule(viewport.is_perspective, self._has_depth_test)
         tables = [(np.zeros((0, 7)), np.zeros(0, np.int32), np.zeros(0, np.int64))]
-        for drawable, _, found, corners, _, is_solid in candidates(seen, seen.render_pass.whole):
+        for drawable, _, found, corners, _, is_solid in candidates(
+            seen, seen.render_pass.view.whole
+        ):
             if drawable.primitives.vertices.batch.mesh.kind == "triangles":
                 keys = np.where(is_solid, rule.key_of(found), 0)
                 tables.append((np.c_[found.label, corners.reshape(-1, 6)], found.pixel, keys))

@@ -93,7 +93,7 @@ def _tables_of(winner: Contender, x: int, y: int) -> Iterator[InspectorTable]:
     if winner.is_triangle:
         yield _weights(winner, x, y)
     yield _surface(winner)
-    if winner.drawable.shader is not unlit and winner.drawable.surface.paint.has("lit"):
+    if winner.drawable.shader is not unlit and winner.drawable.surface.paint.has.lit:
         yield from light_tables(winner)
 
 

@@ -14,7 +14,8 @@ from ...pipeline.clip import Primitives
 from ...pipeline.depth import high_half
 from ...pipeline.fast_math import float_of_rank
 from ...pipeline.fragment import Fragment
-from ...pipeline.projected import Projected, Stroke, packed_rows
+from ...pipeline.projected import Projected, packed_rows
+from ...pipeline.strokes import Stroke
 from ...pipeline.vertex import MUST_CLIP, NOT_FINITE, vertex
 from ...vec import fract, mix, vec
 from ...world.light import DirectionalLight, studio_lights
