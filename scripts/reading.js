@@ -8,7 +8,7 @@ import { ROOT } from "./project.js";
 
 const PACKAGE = "py/rasterlab/";
 /** The exercises link to their answers here. */
-const TEXTBOOK = "pipeline/reference.py";
+const TEXTBOOK = ["pipeline/reference.py", "pipeline/reference_mipmaps.py"];
 
 /** A source file's page, from the top of the site. @param {string} file In the package or checkout. */
 export const sourcePage = (file) => `source/${file.replace(PACKAGE, "").replace(/py$/, "html")}`;
@@ -77,7 +77,7 @@ export function writeReading(site, style, quoted) {
     fs.rmSync(path.join(site, folder), { recursive: true, force: true });
   }
 
-  const sources = new Set([TEXTBOOK, ...quoted].map((file) => PACKAGE + file));
+  const sources = new Set([...TEXTBOOK, ...quoted].map((file) => PACKAGE + file));
   const reader = markdownReader(sources);
   const pages = fs.readdirSync(path.join(ROOT, "docs")).filter((file) => file.endsWith(".md"));
   const contents = pages.map((file) => {

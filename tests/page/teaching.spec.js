@@ -135,7 +135,7 @@ test("each part links to an exercise, the source and the manual, all on this sit
   const exercises = course.map(({ name }) => `${app.site}#exercises/${name}`);
   expect(new Set(links.filter((link) => link.includes("/#")))).toEqual(new Set(exercises));
 
-  const answers = course.map(({ functions }) => `source/pipeline/reference.html#${functions[0]}`);
+  const answers = course.map(({ answer }) => answer);
   for (const link of [...links.filter((link) => !link.includes("/#")), ...answers]) {
     const { href, hash } = new URL(link, app.site);
     const response = await page.request.get(href);

@@ -20,7 +20,7 @@ import MARKUP from "./view.html" with { type: "text" };
  * @property {string} lesson
  * @property {string} starter
  * @property {string} hint
- * @property {string[]} functions
+ * @property {string} answer The address of its source, in the site.
  * @property {string | null} figure
  *
  * @typedef {{text: string, hold: "link" | "file" | "stored"}} Arrival Code that waits for consent.
@@ -167,7 +167,7 @@ export class ExercisesView {
   }
 
   #showLesson() {
-    const { title, lesson, hint, figure, functions } = this.#course[this.#index];
+    const { title, lesson, hint, figure, answer } = this.#course[this.#index];
     byId("exercise-number").textContent = this.#isFinale ? "Finale" : `Exercise ${this.#index + 1}`;
     byId("exercise-title").textContent = title;
     byId("exercise-lesson").innerHTML = lesson;
@@ -175,7 +175,7 @@ export class ExercisesView {
     byId("exercise-lesson").firstElementChild.after(diagram);
     byId("exercise-hint").open = false;
     byId("exercise-hint").lastElementChild.textContent = hint;
-    byId("exercise-answer").href = `source/pipeline/reference.html#${functions[0]}`;
+    byId("exercise-answer").href = answer;
     byId("exercises").classList.toggle("finale", this.#isFinale);
     byId("film").hidden = true;
     this.#parts.film.stop();

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from ..pipeline import reference
 from ..world.faults import explained
 from .exercise import Case, Check, Finding, Function, Mistake
 from .results import ResultError
-from .running import FAULTS, EndlessLoop, Printout, Runner
+from .running import ANSWERS, FAULTS, EndlessLoop, Printout, Runner
 
 LEAST_LIKENESS = 0.75
 """To be named, a mistake must share this much of its wrong results with the student's."""
@@ -54,7 +53,7 @@ def reading(check: Check, function: Function) -> Function:
 
 
 def answer(check: Check) -> Function:
-    return reading(check, getattr(reference, check.name))
+    return reading(check, getattr(ANSWERS, check.name))
 
 
 @functools.cache
@@ -140,7 +139,7 @@ def _wrong_results(check: Check, mistake: Mistake) -> dict[int, Any]:
 
 
 def _written_call(name: str, case: Case) -> str:
-    parameters = inspect.signature(getattr(reference, name)).parameters
+    parameters = inspect.signature(getattr(ANSWERS, name)).parameters
     arguments = (f"{key}={written(value)}" for key, value in zip(parameters, case, strict=True))
     return f"{name}({', '.join(arguments)})"
 

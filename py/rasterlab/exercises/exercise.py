@@ -89,6 +89,8 @@ class Exercise:
     """Takes a copy of the textbook renderer, with any of its functions replaced."""
     helpers: Sequence[str] = ()
     """The textbook's functions that it is given, besides those that every exercise has."""
+    answer_file: str = "reference"
+    """The module of `pipeline` that the page links to for the answer."""
 
     @property
     def functions(self) -> list[str]:

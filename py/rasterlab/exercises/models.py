@@ -22,6 +22,10 @@ BLACK, IVORY, COBALT = (0, 0, 0), (246, 243, 234), (36, 78, 190)
 CORAL, TEAL, GOLD, BLUE = (255, 122, 89), (63, 199, 180), (255, 209, 102), (78, 163, 255)
 
 
+def empty_z_buffer() -> list[list[float]]:
+    return [[np.inf] * WIDTH for _ in range(HEIGHT)]
+
+
 def linear(color: Any) -> Any:
     """sRGB bytes as linear light."""
     return srgb_to_linear(np.asarray(color) / 255)

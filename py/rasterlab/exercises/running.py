@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from ..core import watched_loops
-from ..pipeline import reference
+from ..pipeline import reference, reference_mipmaps
 
 MOST_PRINTED = 2000
 
@@ -59,11 +59,24 @@ FAULTS = (Exception, EndlessLoop, SystemExit)
 
 
 def textbook(functions: Mapping[str, Callable[..., Any]]) -> ModuleType:
-    """A fresh copy of the textbook renderer, which calls `functions` in place of its own."""
-    spec = reference.__spec__
+    """A fresh copy of the textbook renderer, which calls `functions` in place of its own.
+
+    It has the names of both of the textbook's files, and its `render` is the one with mipmaps.
+    """
+    stages, book = _fresh_copy(reference), _fresh_copy(reference_mipmaps)
+    vars(stages).update(functions)
+    vars(book).update({**vars(stages), **vars(book), "reference": stages, **functions})
+    return book
+
+
+def _fresh_copy(module: ModuleType) -> ModuleType:
+    spec = module.__spec__
     assert spec is not None
     assert spec.loader is not None
-    book = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(book)
-    vars(book).update(functions)
-    return book
+    copy = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(copy)
+    return copy
+
+
+ANSWERS = textbook({})
+"""The textbook with nothing replaced."""

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from exercise_solutions import RIGHT, SOLVED
+from rasterlab.exercises.running import ANSWERS
 from rasterlab.exercises.steps import EXERCISES
 from rasterlab.exercises.workbook import Workbook
-from rasterlab.pipeline import reference
 
 WORKBOOK = Workbook()
 
@@ -34,7 +34,7 @@ def test_right_methods_work_together(n):
 @pytest.mark.parametrize("name", [name for name in EXERCISES if name != "render"])
 def test_the_textbooks_own_text_passes(name):
     functions = [*EXERCISES[name].functions, "is_top_or_left"]
-    source = "\n".join(inspect.getsource(getattr(reference, each)) for each in functions)
+    source = "\n".join(inspect.getsource(getattr(ANSWERS, each)) for each in functions)
     assert verdict(name, f"from __future__ import annotations\n{source}").status == "passed"
 
 

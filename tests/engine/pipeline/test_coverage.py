@@ -15,6 +15,14 @@ pytestmark = pytest.mark.usefixtures("either_path")
 WIDTH, HEIGHT = 37, 29
 
 
+def textbook_face_ids(triangles, width=WIDTH, height=HEIGHT):
+    face_ids, z_buffer = np.full((height, width), -1), np.full((height, width), np.inf).tolist()
+    for number, triangle in enumerate(triangles):
+        for x, y, _ in reference.rasterize(triangle, z_buffer):
+            face_ids[y, x] = number
+    return face_ids
+
+
 def anywhere(rng, count):
     return rng.uniform(-8, 45, (count, 3, 2))
 
@@ -51,13 +59,10 @@ def test_face_ids_and_overdraw_equal_the_reference(kind, seed):
     layers = rng.integers(0, 5, (len(flat), 1, 1)) / 4  # few, so that order must settle ties
     corners = np.concatenate([flat, layers.repeat(3, axis=1)], axis=2)
     frame = render_in_pixels(corners, WIDTH, HEIGHT)
-    wanted = np.array(reference.rasterize(corners.tolist(), WIDTH, HEIGHT))
+    wanted = textbook_face_ids(corners.tolist())
     assert (wanted >= 0).any()
     np.testing.assert_array_equal(frame.face_id, wanted)
-    counts = np.zeros((HEIGHT, WIDTH), int)
-    for triangle in flat.tolist():
-        for step in reference.walk(triangle, WIDTH, HEIGHT):
-            counts[step.y, step.x] += step.is_covered
+    counts = sum(textbook_face_ids([triangle]) == 0 for triangle in corners.tolist())
     np.testing.assert_array_equal(overdraw(frame.visibility), counts)
 
 
@@ -65,7 +70,7 @@ def test_face_ids_and_overdraw_equal_the_reference(kind, seed):
 def test_crossing_triangles_equal_the_reference(seed):
     rng = np.random.default_rng(seed)
     corners = np.concatenate([anywhere(rng, 16), rng.random((16, 3, 1))], axis=2)
-    wanted = np.array(reference.rasterize(corners.tolist(), WIDTH, HEIGHT))
+    wanted = textbook_face_ids(corners.tolist())
     np.testing.assert_array_equal(render_in_pixels(corners, WIDTH, HEIGHT).face_id, wanted)
 
 
@@ -74,7 +79,7 @@ def test_the_top_left_rule_by_hand():
     lower = [(0.5, 3.5, 0), (0.5, 0.5, 0), (3.5, 3.5, 0)]
     wanted = [[0, 0, 0, -1], [1, 0, 0, -1], [1, 1, 0, -1], [-1, -1, -1, -1]]
     assert render_in_pixels([upper, lower], 4, 4).face_id.tolist() == wanted
-    assert reference.rasterize([upper, lower], 4, 4) == wanted
+    assert textbook_face_ids([upper, lower], 4, 4).tolist() == wanted
 
 
 @pytest.mark.parametrize("reach", [1e5, 1e7, 1e9])

@@ -6,7 +6,7 @@ import pytest
 import rasterlab as rl
 from geometry import linear_light, quiet_render
 from rasterlab import shapes
-from rasterlab.pipeline import reference
+from rasterlab.pipeline import reference, reference_mipmaps
 
 pytestmark = pytest.mark.usefixtures("either_path")
 WIDTH, HEIGHT = 48, 36
@@ -51,7 +51,8 @@ def test_a_lit_textured_model(seed, near, filter):
         matrix, view, lens, eye, to_light, [m.tolist() for m in mipmaps], specular=0.5, shininess=20
     )
     corners = np.hstack([ball.vertices, ball.normals, ball.uvs])[ball.faces]
-    wanted = np.array(reference.render(corners.tolist(), setup, WIDTH, HEIGHT))
+    textbook = reference_mipmaps if filter == "trilinear" else reference
+    wanted = np.array(textbook.render(corners.tolist(), setup, WIDTH, HEIGHT))
 
     assert (frame.counts["clipped"] > 0) == (near > 1)
     assert frame.mask.sum() > 200

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import rasterlab as rl
-from rasterlab.pipeline import reference
 from rasterlab.pipeline.depth import label_of
+from rasterlab.playground.teaching import slow_motion
 from rasterlab.playground.teaching.slow_motion import Walk, filled
 
 
@@ -14,7 +14,7 @@ def test_every_step_equals_drawing_in_order():
     walk = Walk(rl.render((vertices, np.arange(15).reshape(5, 3)), camera, 12, 12).visibility)
     owners, nearest, done = np.full((12, 12), -1), np.full((12, 12), np.inf), 0
     for face, triangle in enumerate(corners):
-        for x, y, _, weights, is_covered in reference.walk(triangle, 12, 12):
+        for x, y, _, weights, is_covered in slow_motion.walk(triangle, 12, 12):
             is_drawn = is_covered and weights @ triangle[:, 2] < nearest[y, x]
             if is_drawn:
                 owners[y, x], nearest[y, x] = face, weights @ triangle[:, 2]

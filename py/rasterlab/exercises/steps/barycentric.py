@@ -109,10 +109,10 @@ def sketch(function: Function, a: Vector, b: Vector, c: Vector, p: Vector) -> Sk
 
 def picture(book: ModuleType) -> Picture:
     image: list[list[Vector]] = [[models.BLACK] * models.WIDTH for _ in range(models.HEIGHT)]
-    for corners in [(22, 3), (41, 44), (3, 38)], [(33, 5), (48, 42), (61, 9)]:
-        for x, y, _, weights, is_covered in book.walk(corners, models.WIDTH, models.HEIGHT):
-            if is_covered:
-                image[y][x] = [to_byte(weight) for weight in weights]
+    z_buffer = models.empty_z_buffer()
+    for corners in [(22, 3, 0), (41, 44, 0), (3, 38, 0)], [(33, 5, 0), (48, 42, 0), (61, 9, 0)]:
+        for x, y, weights in book.rasterize(corners, z_buffer):
+            image[y][x] = [to_byte(weight) for weight in weights]
     return image
 
 

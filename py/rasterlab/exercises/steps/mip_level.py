@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from random import Random
 from types import ModuleType
 
-from ...pipeline.reference import Vector, interpolate, mip_level
+from ...pipeline.reference import Vector, interpolate
+from ...pipeline.reference_mipmaps import mip_level
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Function, Mistake, Picture
 from ..sketch import BLUE, GOLD, Sketch
@@ -151,4 +152,5 @@ EXERCISE = Exercise(
     [Check("mip_level", results.number, cases, sketch, MISTAKES)],
     ((0.25, 0.0625), (-0.0625, 0.15), 16, 16),
     picture,
+    answer_file="reference_mipmaps",
 )

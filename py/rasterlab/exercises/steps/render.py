@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...pipeline import reference
+from ...pipeline import reference, reference_mipmaps
 from ...pipeline.reference import Setup, Vector
 from .. import models, results
 from ..exercise import Case, Check, Exercise, Finding, Function, Mistake, Picture, call
@@ -155,12 +155,12 @@ MISTAKES = [
     Mistake(
         "Flipped y",
         "to_screen has flipped y already, so row 0 of the image is the top.",
-        lambda *case: reference.render(*case)[::-1],
+        lambda *case: reference_mipmaps.render(*case)[::-1],
     ),
     Mistake(
         "The model matrix is left out",
         "It acts first, on the position and on the normal.",
-        lambda mesh, given, *size: reference.render(
+        lambda mesh, given, *size: reference_mipmaps.render(
             mesh, Setup(reference.model_matrix(1, 0, (0, 0, 0)), *given[1:]), *size
         ),
     ),

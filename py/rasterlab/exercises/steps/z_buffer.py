@@ -118,9 +118,12 @@ def picture(book: ModuleType) -> Picture:
         [(58, 5, -0.7), (46, 44, -0.2), (12, 18, 0.3)],
         [(26, 2, -0.9), (54, 40, 0.6), (14, 45, -0.1)],
     ]
-    colors = models.CORAL, models.TEAL, models.GOLD, models.BLACK
-    winners = book.rasterize(triangles, models.WIDTH, models.HEIGHT)
-    return [[colors[number] for number in row] for row in winners]
+    image = [[models.BLACK] * models.WIDTH for _ in range(models.HEIGHT)]
+    z_buffer = models.empty_z_buffer()
+    for corners, color in zip(triangles, (models.CORAL, models.TEAL, models.GOLD), strict=True):
+        for x, y, _ in book.rasterize(corners, z_buffer):
+            image[y][x] = color
+    return image
 
 
 EXERCISE = Exercise(

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...api.outputs import Visibility
 from ...core.arguments import Array
-from ...pipeline import reference
 from ...pipeline.blinn_phong import blinn_phong, highlight
 from ...pipeline.depth import DepthRule, label_of
 from ...pipeline.fragment import Fragment
@@ -20,6 +19,7 @@ from ...vec import Vec
 from ...world.material import AlphaMode
 from ...world.model import Model
 from .fragments import candidates
+from .slow_motion import Step, walk
 
 
 def plain(value: Any) -> Array:
@@ -83,9 +83,9 @@ class Contender:
     def is_winner(self) -> bool:
         return bool(label_of(self.seen.keys[self.pixel]) == self.label)
 
-    def steps(self, left: int, top: int, width: int, height: int) -> list[reference.Step]:
+    def steps(self, left: int, top: int, width: int, height: int) -> list[Step]:
         """The reference rasterizer's tests within a window, counted from the window's corner."""
-        return list(reference.walk((self.corners - (left, top)).tolist(), width, height))
+        return list(walk((self.corners - (left, top)).tolist(), width, height))
 
     def spaces(self) -> dict[str, Array]:
         """The corners, a row each, in every space. NaN stands for one that was clipped away."""

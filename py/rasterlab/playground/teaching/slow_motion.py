@@ -1,8 +1,8 @@
 """The reference rasterizer's walk over a coarse picture, which can be stopped at any step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,30 @@ from .table import hex_of, number
 
 SIZE = 40, 30
 """The same in every window, so that a step in a link is the same step for everyone."""
+
+
+class Step(NamedTuple):
+    """One pixel of a bounding box."""
+
+    x: int
+    y: int
+    edges: reference.Vector
+    """The edge function opposite each corner, in square pixels; positive inside."""
+    weights: reference.Vector
+    is_covered: bool
+
+
+def walk(corners: reference.Triangle, width: int, height: int) -> Iterator[Step]:
+    """What the textbook finds at each pixel of a triangle's bounding box, covered or not."""
+    a, b, c = reference.snapped(corners)
+    doubled_area = abs(reference.edge_function(a, b, c))
+    columns, rows = reference.bounding_box(corners, width, height)
+    for y in rows if doubled_area else ():
+        for x in columns:
+            centre = x + 0.5, y + 0.5
+            weights = reference.barycentric(a, b, c, centre)
+            edges = [weight * doubled_area for weight in weights]
+            yield Step(x, y, edges, weights, reference.covers(a, b, c, centre))
 
 
 class Walk:
@@ -38,7 +62,7 @@ class Walk:
         self._corners = triangles[:, 1:].reshape(-1, 3, 2).tolist()
         self._boxes = [reference.bounding_box(corners, *self.size) for corners in self._corners]
         self._starts = np.cumsum([0, *(len(xs) * len(ys) for xs, ys in self._boxes)])
-        self._steps_of = lru_cache(1)(lambda t: list(reference.walk(self._corners[t], *self.size)))
+        self._steps_of = lru_cache(1)(lambda t: list(walk(self._corners[t], *self.size)))
 
     def __len__(self) -> int:
         return int(self._starts[-1])
@@ -47,7 +71,7 @@ class Walk:
         """The step at which the next unfinished triangle is finished."""
         return int(self._starts.take(self._starts.searchsorted(done, side="right"), mode="clip"))
 
-    def _place(self, done: int) -> tuple[int, list[reference.Step]]:
+    def _place(self, done: int) -> tuple[int, list[Step]]:
         """The triangle of step number `done`, counted from 1, and its steps up to that one."""
         triangle = int(self._starts.searchsorted(done)) - 1
         return triangle, self._steps_of(triangle)[: done - self._starts[triangle]]
@@ -89,7 +113,7 @@ class Walk:
             "edges": [number(value) for value in step.edges],
         }
 
-    def _verdict(self, done: int, step: reference.Step) -> str:
+    def _verdict(self, done: int, step: Step) -> str:
         if not step.is_covered:
             if min(step.edges) < 0:
                 return "Outside: an edge value is negative."
@@ -107,7 +131,7 @@ class Walk:
 
 def filled(corners: Sequence[Sequence[float]], width: int, height: int) -> dict[str, Any]:
     """One red, green and blue triangle for the guide: its pixels, each with its weights."""
-    steps = list(reference.walk(corners, width, height))
+    steps = list(walk(corners, width, height))
     cells = [
         (s.x, s.y, hex_of(s.weights), "Weights " + ", ".join(f"{w:.2f}" for w in s.weights))
         for s in steps

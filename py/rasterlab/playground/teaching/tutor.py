@@ -13,10 +13,10 @@ from ...core.arguments import Array
 from ...exercises import workfile
 from ...exercises.checking import answer
 from ...exercises.exercise import Function, Picture
+from ...exercises.running import ANSWERS
 from ...exercises.steps import EXERCISES
 from ...exercises.steps.render import teapot
 from ...exercises.workbook import DrawingError, Workbook
-from ...pipeline import reference
 
 LEVELS_OF_ROUNDING = 2
 """Pixels that differ by no more than this are the same."""
@@ -37,6 +37,7 @@ class Tutor:
                 "starter": exercise.starter,
                 "hint": exercise.hint,
                 "functions": exercise.functions,
+                "answer": f"source/pipeline/{exercise.answer_file}.html#{check.name}",
                 "figure": exercise.figure and check.sketch(answer(check), *exercise.figure).svg(),
             }
             for exercise in EXERCISES.values()
@@ -94,7 +95,7 @@ class Tutor:
 
 @functools.cache
 def _textbook_picture(name: str) -> Array:
-    return np.array(EXERCISES[name].picture(reference), float)
+    return np.array(EXERCISES[name].picture(ANSWERS), float)
 
 
 def _encoded(colors: Array) -> dict[str, Any]:
