@@ -40,7 +40,7 @@ def moved_models(models: Sequence[Model], transform: Array) -> list[Model]:
     for model in models:
         end = start + len(model.transforms)
         moved.append(object.__new__(Model))  # its parts have been checked once already
-        vars(moved[-1]).update(vars(model), transforms=transforms[start:end])
+        vars(moved[-1]).update(vars(model), transforms=transforms[start:end], is_in_place=False)
         start = end
     return moved
 
