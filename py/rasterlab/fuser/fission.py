@@ -7,7 +7,7 @@ the rounds of a short loop. The order is that of numpy too, which takes each ste
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .ir import ADDRESS, BOOL, Block, Graph, Node, blocks_of, walk
 
 _QUEUE_LANES = 128
 _LONG_BODY = 100
+_LONG_BRANCH = 20
 _WEIGHTS = {"pin": 0, "get": 0, "load": 0, "gather": 18}
 """What a vector operation counts for, if not 1."""
 _STAYS_IN_ITS_PASS = ("variable", "spill", "gather")
@@ -76,22 +77,33 @@ class _Queue:
         return self.offsets[node]
 
 
+class _Pass(NamedTuple):
+    """A short loop over the records of `queue`, or over those of them that `visits` points to."""
+
+    queue: _Queue
+    visits: _Queue | None
+    steps: _Steps
+    record: Node
+
+
 class _Fission:
     def __init__(self, lanes: int) -> None:
         self._lanes, self._setup = lanes, _Steps()
         self._cursor = self._setup.add("variable")
         self._queues = [_Queue(self._setup, lanes)]
-        self._passes: list[tuple[_Queue, _Steps]] = []
+        self._passes: list[_Pass] = []
+        self._record = _Steps().add("record")
+        """Stands for the address of the round's record, until a step is given its pass."""
         self._earlier: set[Node] = set()
         self._recalls: dict[Node, tuple[Node, int]] = {}
         """For each load from a memo, the record that holds its value, and the offset in that."""
 
     def split(self, rounds: Block, tail: Block) -> Block:
         """A loop that queues the rounds which reach `tail`, and empties the queue when it fills."""
-        (queue,), outer, draining = self._queues, _Steps(), _Steps()
+        (queue,), outer = self._queues, _Steps()
         head = set(walk(rounds)) - set(walk(tail))
         self._earlier |= head
-        self._plan(queue, tail.body)
+        self._plan(queue, None, tail.body)
 
         queuing = _Steps()
         record = queuing.add("get", queue.end)
@@ -111,17 +123,18 @@ class _Fission:
         for each in self._queues:
             outer.add("set", each.end, each.start)
         outer.add("loop", detail=(rounds,))
-        for each, steps in self._passes:
-            draining.add("set", self._cursor, each.start)
-            draining.add("loop", detail=(self._round_of(each, steps),))
-        has_any = outer.add("below", queue.start, outer.add("get", queue.end), like=BOOL)
-        outer.add("if", has_any, detail=(draining,))
+        for each in self._passes:
+            walked, draining = each.visits or each.queue, _Steps()
+            draining.add("set", self._cursor, walked.start)
+            draining.add("loop", detail=(self._round_of(each),))
+            has_any = outer.add("below", walked.start, outer.add("get", walked.end), like=BOOL)
+            outer.add("if", has_any, detail=(draining,))
         outer.add("repeat", outer.add("get", has_more, like=BOOL))
         self._setup.add("loop", detail=(outer,))
         return self._setup
 
-    def _plan(self, queue: _Queue, body: list[Node]) -> None:
-        """A memo gets a queue of its own, of the rounds in which it runs. That takes no branch."""
+    def _plan(self, queue: _Queue, visits: _Queue | None, body: list[Node]) -> None:
+        """A memo or a long branch gets a queue of the rounds in which it runs, so it needs no `if`."""
         waiting: list[Node] = []
         for step in body:
             if step.op == "if" and (memo := step.detail[0]).host:
@@ -130,15 +143,33 @@ class _Fission:
                 for node in body:
                     if node.op == "load" and (spill := node.inputs[0]).block is memo:
                         self._recalls[node] = record, own.place(_unpinned(*spill.inputs))
-                self._add_passes(queue, waiting + joining)
+                self._add_passes(queue, visits, waiting + joining)
                 read = {read for node in walk(memo) for read in node.inputs}
-                self._add_passes(own, [n for n in memo.body if n.op != "spill" or n in read])
+                self._add_passes(own, None, [n for n in memo.body if n.op != "spill" or n in read])
+                waiting = []
+            elif _is_long_branch(step):
+                defaults, *before, branch = step.detail[0].body
+                (setting,), (taken,) = defaults.detail, branch.detail
+                self._keep_in_record(queue, setting.body, [*setting.body, *taken.body, *body])
+                self._queues.append(own := _Queue(self._setup, self._lanes))
+                visiting = _visiting(own, branch.inputs[0], self._record)
+                self._add_passes(queue, visits, waiting + setting.body + before + visiting)
+                self._plan(queue, own, taken.body)
                 waiting = []
             elif step not in self._recalls:
                 waiting.append(step)
-        self._add_passes(queue, waiting)
+        self._add_passes(queue, visits, waiting)
 
-    def _add_passes(self, queue: _Queue, steps: list[Node]) -> None:
+    def _keep_in_record(self, queue: _Queue, sets: list[Node], steps: list[Node]) -> None:
+        """The variables that a branch gives its results in have to last from pass to pass."""
+        variables = {node.inputs[0] for node in sets if node.op == "set"}
+        for step in steps:
+            if step.op in ("get", "set") and step.inputs[0] in variables:
+                step.op = "load" if step.op == "get" else "store"
+                step.detail = queue.place(step.inputs[0])
+                step.inputs = self._record, *step.inputs[1:]
+
+    def _add_passes(self, queue: _Queue, visits: _Queue | None, steps: list[Node]) -> None:
         """Each loads what it needs from the earlier ones just before its first use."""
 
         def fetched(node: Node) -> Node:
@@ -150,26 +181,46 @@ class _Fission:
             return loaded.get(node, node)
 
         for group in _cut([step for step in steps if step.op != "pin"], max(3 * self._lanes, 24)):
-            block, loaded = _Steps(), dict[Node, Node]()
+            block = _Steps()
             record = block.add("get", self._cursor)
+            record = block.add("load", record, detail=0) if visits else record
+            loaded = {self._record: record}
             for step in group:
                 for node in _within(step):
                     node.inputs = tuple(map(fetched, node.inputs))
                 block.body.append(step)
             self._earlier.update(group)
-            self._passes.append((queue, block))
+            self._passes.append(_Pass(queue, visits, block, record))
 
-    def _round_of(self, queue: _Queue, steps: _Steps) -> Block:
+    def _round_of(self, each: _Pass) -> Block:
         """One pass, which saves what later ones need."""
-        block, record = _Steps(), steps.body[0]
-        for step in steps.body:
+        block, walked, cursor = _Steps(), each.visits or each.queue, each.steps.body[0]
+        for step in each.steps.body:
             block.body.append(step)
-            if step in queue.offsets:
-                block.add("store", record, step, detail=queue.offsets[step])
-        following = block.add("add", record, queue.record_size)
+            if step in each.queue.offsets:
+                block.add("store", each.record, step, detail=each.queue.offsets[step])
+        following = block.add("add", cursor, walked.record_size)
         block.add("set", self._cursor, following)
-        block.add("repeat", block.add("below", following, block.add("get", queue.end), like=BOOL))
+        block.add("repeat", block.add("below", following, block.add("get", walked.end), like=BOOL))
         return block
+
+
+def _is_long_branch(step: Node) -> bool:
+    """Whether it is what `only_where` leaves: a group that sets defaults, and ends with an `if`."""
+    if step.op != "group" or _length(step) < _LONG_BRANCH:
+        return False
+    first, *_, last = *step.detail[0].body, step.detail[0].body[-1]
+    return bool(first.op == "group" and last.op == "if" and len(last.detail) == 1)
+
+
+def _visiting(visits: _Queue, is_taken: Node, record: Node) -> list[Node]:
+    """Steps that add a record's address to a branch's queue, if the branch is taken."""
+    steps = _Steps()
+    end = steps.add("get", visits.end)
+    steps.add("store", end, record, detail=visits.place(record))
+    further = steps.add("add", end, visits.record_size)
+    steps.add("set", visits.end, steps.add("select", is_taken, further, end))
+    return steps.body
 
 
 def _joining(queue: _Queue, is_new: Node, index: Node) -> tuple[list[Node], Node]:
