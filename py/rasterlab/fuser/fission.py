@@ -13,11 +13,14 @@ import numpy as np
 
 from .ir import ADDRESS, BOOL, Block, Graph, Node, blocks_of, walk
 
-_QUEUE_LANES = 128
+_QUEUE_LANES = 256
 _LONG_BODY = 100
 _LONG_BRANCH = 20
+_PASS_LENGTH = 48
 _WEIGHTS = {"pin": 0, "get": 0, "load": 0, "gather": 18}
 """What a vector operation counts for, if not 1."""
+_LATENCIES = {"load": 0, "part": 0, "spill": 0, "div": 16, "gather": 18, "sqrt": 22}
+"""What it counts for in a chain of operations that wait for each other, if not 4."""
 _STAYS_IN_ITS_PASS = ("variable", "spill", "gather")
 
 
@@ -180,7 +183,7 @@ class _Fission:
                 loaded[node] = block.add("load", fetched(start), like=node, detail=offset)
             return loaded.get(node, node)
 
-        for group in _cut([step for step in steps if step.op != "pin"], max(3 * self._lanes, 24)):
+        for group in _cut([step for step in steps if step.op != "pin"]):
             block = _Steps()
             record = block.add("get", self._cursor)
             record = block.add("load", record, detail=0) if visits else record
@@ -235,8 +238,8 @@ def _joining(queue: _Queue, is_new: Node, index: Node) -> tuple[list[Node], Node
     return steps.body, record
 
 
-def _cut(steps: list[Node], length: int) -> list[list[Node]]:
-    """Cut the steps into passes of about `length` vector operations, where few values cross."""
+def _cut(steps: list[Node]) -> list[list[Node]]:
+    """Cut the steps into passes of about `_PASS_LENGTH`, where few values cross."""
     spans: dict[Node, list[int]] = {}
     for number, step in enumerate(steps):
         spans[step] = [number, number]
@@ -246,11 +249,24 @@ def _cut(steps: list[Node], length: int) -> list[list[Node]]:
     crossing = np.zeros(len(steps) + 1)
     for node, (first, last) in spans.items():
         crossing[first + 1 : last + 1] += np.inf if node.op in _STAYS_IN_ITS_PASS else 1
-    done, cuts = np.cumsum([0, *map(_length, steps)]), [0]
-    while (lengths := done - done[cuts[-1]])[-1] > 1.5 * length:
-        costs = crossing + abs(lengths - length) / 4
-        cuts.append(int(np.where(lengths > length / 2, costs, np.inf).argmin()))
+    cuts = [0]
+    while (lengths := _lengths_from(cuts[-1], steps))[-1] > 1.3 * _PASS_LENGTH:
+        costs = crossing + abs(lengths - _PASS_LENGTH) / 4
+        cuts.append(int(np.where(lengths > _PASS_LENGTH / 2, costs, np.inf).argmin()))
     return [steps[a:b] for a, b in pairwise([*cuts, len(steps)]) if a < b]
+
+
+def _lengths_from(first: int, steps: list[Node]) -> Any:
+    """For each end, the length of a pass from `first`: its operations, or else its longest chain."""
+    lengths, operations, longest = np.zeros(len(steps) + 1), 0, 0.0
+    ready: dict[Node, float] = {}
+    for end, step in enumerate(steps[first:], first + 1):
+        operations += _length(step)
+        waited = max((ready.get(_unpinned(read), 0) for read in step.inputs), default=0)
+        ready[step] = waited + _LATENCIES.get(step.op, 4)
+        longest = max(longest, ready[step])
+        lengths[end] = max(operations, longest)
+    return lengths
 
 
 def _length(step: Node) -> int:

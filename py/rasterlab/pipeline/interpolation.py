@@ -291,4 +291,4 @@ class SurfacePoint:
 
 def within_unit(x: Any) -> Any:
     """`x` clipped to 0-1, with 0 for NaN."""
-    return np.where(x > 0, np.minimum(x, 1), 0)
+    return np.minimum(np.where(x > 0, x, 0), 1)
