@@ -1,7 +1,7 @@
 // The page as people feel it. On its own: `node bench/page.js [LARGE [TEXTURED [GLB [HDR]]]]`.
 import fs from "node:fs";
 import path from "node:path";
-import { command, filesIn, ROOT } from "../scripts/project.js";
+import { command, filesIn, PYTHON, ROOT, run } from "../scripts/project.js";
 import { packageOf } from "../scripts/runtime.js";
 import { pyodideWheels } from "../scripts/wheels.js";
 import { median, open, pythonMegabytes, show, visit, withSite } from "./driver.js";
@@ -84,7 +84,7 @@ async function startRows({ browser, url, folder }) {
       }),
     );
   const [bare, ours, poster, bytes] = /** @type {number[][]} */ ([[], [], [], []]);
-  for (let run = 0; run < STARTS; run++) {
+  for (let start = 0; start < STARTS; start++) {
     const barePage = await visit(browser, `${url}bare/`);
     bare.push(await barePage.evaluate(startedAt));
     await barePage.close();
@@ -160,7 +160,7 @@ async function modelRows(page, large, textured) {
   await view(name, { shading: "Smooth" });
   rows.push(atFullRate(`${name}, smooth, ${SQUARE}`, await frameRate(page)));
   await view(name, { wireframe: true });
-  rows.push(atFullRate(`${name}, wireframe, ${SQUARE}`, await frameRate(page)));
+  rows.push(atFullRate(`${name}, hidden lines, ${SQUARE}`, await frameRate(page)));
   await view(name, { shading: "Smooth", playing: false, antialias: "Off" });
   rows.push(atMost(`${name}, drag to display`, await dragLatency(page), "ms", 2000 / 60));
 
@@ -172,7 +172,34 @@ async function modelRows(page, large, textured) {
   await view(sample, { shadows: true, ground: true });
   rows.push(atFullRate(`${sample}, textured and shadowed, ${SQUARE}`, await frameRate(page)));
   await view(sample, { wireframe: true });
-  rows.push(atFullRate(`${sample}, wireframe, ${SQUARE}`, await frameRate(page)));
+  rows.push(atFullRate(`${sample}, hidden lines, ${SQUARE}`, await frameRate(page)));
+  return rows;
+}
+
+/** The costlier modes, on the knot that the other sections draw. @param {Rig} rig */
+export async function knotRows({ browser, url, folder }) {
+  await run(PYTHON, ["bench/knots.py", folder]);
+  const page = await visit(browser, url);
+  /** @type {[string, string[], object][]} */
+  const modes = [
+    ["4 samples", ["knot.obj", "knot.mtl", "knot.png"], { antialias: "Always" }],
+    ["shadows and ground", ["knot.obj", "knot.mtl", "knot.png"], { shadows: true, ground: true }],
+    ["glass", ["glass.obj", "glass.mtl"], {}],
+  ];
+  const rows = [];
+  for (const [name, files, settings] of modes) {
+    await open(
+      page,
+      files.map((file) => path.join(folder, file)),
+    );
+    await show(page, {
+      scene: "model",
+      values: { sample: files[0] },
+      settings: { resolution: SQUARE, shadows: false, ground: false, ...settings },
+    });
+    rows.push(atFullRate(`6k knot, ${name}, ${SQUARE}`, await frameRate(page)));
+  }
+  await page.close();
   return rows;
 }
 
@@ -284,6 +311,7 @@ export function measurePage({ large, textured, glb, sky } = {}) {
     const page = await visit(rig.browser, rig.url);
     rows.push(...(await modelRows(page, large, textured)), ...(await sceneRows(page)));
     await page.close();
+    rows.push(...(await knotRows(rig)));
     const figure = path.join(rig.folder, "skinned-5k.gltf");
     fs.writeFileSync(figure, skinnedGltf());
     for (const file of glb ? [figure, glb] : [figure]) rows.push(await gltfRow(rig, file, sky));

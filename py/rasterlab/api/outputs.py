@@ -72,7 +72,7 @@ def attribute_image(seen: Visibility, name: str, empty: Any, dtype: type) -> Arr
             rows = whole.pixels_beside(band)
             _write(image, seen.keys, rows, surface, constants, whole, name, objects)
 
-        parallel(write, *tiles_of(primitives.box, 1, render_pass.threads))
+        parallel(write, *tiles_of(primitives.box, render_pass.threads))
     return image.reshape(whole.height, whole.width, *np.shape(empty))
 
 

@@ -126,10 +126,10 @@ class _Fission:
         for each in self._queues:
             outer.add("set", each.end, each.start)
         outer.add("loop", detail=(rounds,))
-        for each in self._passes:
-            walked, draining = each.visits or each.queue, _Steps()
+        for one_pass in self._passes:
+            walked, draining = one_pass.visits or one_pass.queue, _Steps()
             draining.add("set", self._cursor, walked.start)
-            draining.add("loop", detail=(self._round_of(each),))
+            draining.add("loop", detail=(self._round_of(one_pass),))
             has_any = outer.add("below", walked.start, outer.add("get", walked.end), like=BOOL)
             outer.add("if", has_any, detail=(draining,))
         outer.add("repeat", outer.add("get", has_more, like=BOOL))
@@ -137,7 +137,7 @@ class _Fission:
         return self._setup
 
     def _plan(self, queue: _Queue, visits: _Queue | None, body: list[Node]) -> None:
-        """A memo or a long branch gets a queue of the rounds in which it runs, so it needs no `if`."""
+        """A memo or a long branch gets a queue of the rounds that take it, and so needs no `if`."""
         waiting: list[Node] = []
         for step in body:
             if step.op == "if" and (memo := step.detail[0]).host:
@@ -212,8 +212,8 @@ def _is_long_branch(step: Node) -> bool:
     """Whether it is what `only_where` leaves: a group that sets defaults, and ends with an `if`."""
     if step.op != "group" or _length(step) < _LONG_BRANCH:
         return False
-    first, *_, last = *step.detail[0].body, step.detail[0].body[-1]
-    return bool(first.op == "group" and last.op == "if" and len(last.detail) == 1)
+    body: list[Node] = step.detail[0].body
+    return body[0].op == "group" and body[-1].op == "if" and len(body[-1].detail) == 1
 
 
 def _visiting(visits: _Queue, is_taken: Node, record: Node) -> list[Node]:
@@ -257,7 +257,7 @@ def _cut(steps: list[Node]) -> list[list[Node]]:
 
 
 def _lengths_from(first: int, steps: list[Node]) -> Any:
-    """For each end, the length of a pass from `first`: its operations, or else its longest chain."""
+    """For each end, the length of a pass from `first`: its operations or its longest chain."""
     lengths, operations, longest = np.zeros(len(steps) + 1), 0, 0.0
     ready: dict[Node, float] = {}
     for end, step in enumerate(steps[first:], first + 1):

@@ -29,6 +29,11 @@ class TracedTable:
     is_written: bool = False
 
     @property
+    def shape(self) -> tuple[None, int]:
+        """As of an array of rows. Only the width is known beforehand."""
+        return None, self.columns
+
+    @property
     def row_bytes(self) -> int:
         return self.columns * self.dtype.itemsize
 

@@ -173,6 +173,8 @@ class _WasmWriter:
     def _convert(self, node: Node, value: Node) -> list[Code]:
         name, codes = f"from_{_TYPES[value.dtype]}", self.values[value]
         if node.is_vector and (value.dtype, node.dtype) == (INT64, INT32):
+            if value.op == "shr" and value.inputs[1].number == 32:  # which takes six instructions
+                return self.narrowed(self.values[value.inputs[0]], 1, 3, 5, 7)
             return self.narrowed(codes, 0, 2, 4, 6)
         if f"{_shape(node)}.{name}" not in CODES:
             return self.lane_by_lane(node, name)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..core.color import over
-from ..fuser import Carry, each, fold, fused, only, take
+from ..fuser import Carry, each, fold, fused, only, take, take_row
 from ..vec import Vec
 from .shade import Colors, Shaded
 from .timings import timed
@@ -20,20 +20,20 @@ from .timings import timed
 def blend(samples: list[Shaded]) -> list[Colors]:
     """The finished colours of each sample position. They take the place of the opaque ones."""
     for colors, layers, layer_colors in samples:
-        if layers and layer_colors and len(layers.order):
+        if layers and layer_colors is not None and len(layers.order):
             _lay_over(colors, layer_colors, layers.order, layers.counts, layers.ends)
     return [sample.opaque for sample in samples]
 
 
 @fused
-def _lay_over(colors: Colors, layers: Colors, order: Array, counts: Array, ends: Array) -> None:
+def _lay_over(colors: Colors, layers: Array, order: Array, counts: Array, ends: Array) -> None:
     for pixel in each(counts):
         for keep in only(take(counts, pixel) > 0):
             here = keep(pixel)
             last = take(ends, here) - 1
 
             def add_nearer(carry: Carry, k: Any, behind: Vec, last: Any = last) -> Vec:
-                front = layers.at(take(order, carry(last) - k).astype(np.int32))
+                front = Vec(take_row(layers, take(order, carry(last) - k).astype(np.int32)))
                 return _over(front, behind)
 
             colors.put(here, fold(0, take(counts, here), add_nearer, colors.at(here)))

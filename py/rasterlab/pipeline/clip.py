@@ -97,6 +97,8 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     if render_pass.view.world_to_clip.ndim == 3:
         projected = projected._replace(layers=origins[projected.corners[:, 3], 1] >> 1)
     parts = _by_alpha_mode(projected, origins, batch)
+    if "blend" in parts and not (projected.is_fine or projected.are_lines):
+        parts["blend"] = _front_to_back(parts["blend"])
     return Primitives(
         vertices, first_label, origins, corners, pieces, box, parts, projected.is_fine
     )
@@ -227,4 +229,12 @@ def _by_alpha_mode(
         is_faded_here, ALPHA_MODES.index("blend"), np.take(of_faces, face, mode="clip")
     )
     chosen = {mode: modes == number for number, mode in enumerate(ALPHA_MODES)}
-    return {mode: projected.where(rows) for mode, rows in chosen.items() if rows.any()}
+    return {
+        mode: projected.picked(np.flatnonzero(rows)) for mode, rows in chosen.items() if rows.any()
+    }
+
+
+def _front_to_back(projected: Projected) -> Projected:
+    """Roughly. Each pixel's fragments then mostly arrive in order, and are quick to sort."""
+    a, b, c = projected.screen[:, 2].view(np.float32)[projected.corners[:, :3].T]
+    return projected.picked(np.argsort(-(a + b + c), kind="stable"))

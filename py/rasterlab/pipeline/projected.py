@@ -34,10 +34,10 @@ class Projected(NamedTuple):
     def are_lines(self) -> bool:
         return self.stroke is not None and self.stroke.is_line
 
-    def where(self, is_wanted: Array) -> "Projected":
-        """Some of the primitives."""
-        layers = None if self.layers is None else self.layers[is_wanted]
-        corners, rows = self.corners[is_wanted], self.rows[is_wanted]
+    def picked(self, numbers: Array) -> "Projected":
+        """These of the primitives, in this order."""
+        layers = None if self.layers is None else self.layers.take(numbers)
+        corners, rows = self.corners.take(numbers, axis=0), self.rows.take(numbers)
         return self._replace(corners=corners, rows=rows, layers=layers)
 
 

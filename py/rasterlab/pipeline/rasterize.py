@@ -28,7 +28,7 @@ from .timings import timed
 
 LINE_BIAS = 1.5
 """Pixels. Surfaces that hide lines are pushed back by this, so that they spare their own edges."""
-MOST_LAYER_FRAGMENTS = 1 << 20
+MOST_LAYER_FRAGMENTS = 1 << 19
 """For one sample position of a tile. That bounds memory: a tile with more is cut up."""
 
 

@@ -31,8 +31,7 @@ def render(render_pass: RenderPass) -> Array:
             colors = blend(shaded)
             resolve(image, colors, coverage.tile, render_pass.background)
 
-    is_quick = all(each.is_plain and not each.primitives.is_fine for each in scene)
-    parallel(draw, *tiles_of(region, render_pass.samples, render_pass.threads, is_quick))
+    parallel(draw, *_tiles(region, scene, render_pass))
     return image
 
 
@@ -59,4 +58,15 @@ def _region_to_draw(scene: list[Drawable], render_pass: RenderPass) -> Tile:
         return render_pass.view.whole
     return (
         reduce(Tile.union, (each.primitives.box for each in scene)) if scene else Tile(0, 0, 0, 0)
+    )
+
+
+def _tiles(region: Tile, scene: list[Drawable], render_pass: RenderPass) -> tuple[list[Tile], int]:
+    return tiles_of(
+        region,
+        render_pass.threads,
+        render_pass.samples,
+        primitives=scene[-1].surface.labels[1] if scene else 0,
+        is_plain=all(each.is_plain and not each.primitives.is_fine for each in scene),
+        has_layers=any("blend" in each.primitives.by_alpha_mode for each in scene),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -40,14 +40,17 @@ class Colors(NamedTuple):
             put(channel, index, part)
 
 
+Result = TypeVar("Result", Colors, Array)
+
+
 class Shaded(NamedTuple):
     """One sample position of a tile."""
 
     opaque: Colors
     """For each pixel."""
     layers: Layers | None = None
-    layer_colors: Colors | None = None
-    """With alpha. Where there is glass, three more say how much of each colour is held back."""
+    layer_colors: Array | None = None
+    """(N, 4) with alpha. Where there is glass, 3 more say how much of each colour is held back."""
 
 
 class _Listed(NamedTuple):
@@ -57,8 +60,6 @@ class _Listed(NamedTuple):
     """Their pixels, in the high half of an int64."""
     labels: Array
     coverages: Array | None = None
-    is_blended: bool = False
-    """Then each has its own row of the result, and not its pixel's."""
 
 
 @timed("shade")
@@ -86,7 +87,7 @@ def shade(scene: list[Drawable], coverage: Coverage, render_pass: RenderPass) ->
         own, unshaded = _reused(colors, first.keys, keys, behind)
         opaque.append(shade_into(own, unshaded, solids, tile, constants))
     return [
-        Shaded(colors, layers, layers and _shade_layers(scene, layers, tile, constants))
+        Shaded(colors, layers, _shade_layers(scene, layers, tile, constants) if layers else None)
         for colors, (_, layers) in zip(opaque, coverage.samples, strict=True)
     ]
 
@@ -99,18 +100,18 @@ def linear_background(color: RGBA) -> Vec:
     return Vec(np.array(linear if alpha == 1 else [*linear, alpha], np.float32))
 
 
-def _shade_layers(
-    scene: list[Drawable], layers: Layers, tile: Tile, constants: Constants
-) -> Colors:
+def _shade_layers(scene: list[Drawable], layers: Layers, tile: Tile, constants: Constants) -> Array:
     glass = [each for each in scene if "blend" in each.primitives.by_alpha_mode]
-    listed = _Listed(layers.places, layers.labels, layers.coverages, is_blended=True)
+    listed = _Listed(layers.places, layers.labels, layers.coverages)
     channels = 7 if any(each.surface.paint.has.glass for each in glass) else 4
-    return shade_into(_unset(len(layers.labels), channels), listed, glass, tile, constants)
+    rows = np.empty((len(layers.labels), channels), np.float32)
+    return shade_into(rows, listed, glass, tile, constants)
 
 
 def shade_into(
-    colors: Colors, found: Array | _Listed, scene: list[Drawable], tile: Tile, constants: Constants
-) -> Colors:
+    colors: Result, found: Array | _Listed, scene: list[Drawable], tile: Tile, constants: Constants
+) -> Result:
+    """Give opaque fragments their pixels in `Colors`, or see-through ones their rows of a table."""
     for primitives, surface, function, _ in scene:
         first, end = tile.pixels_beside(primitives.box)
         if isinstance(found, _Listed):
@@ -123,7 +124,7 @@ def shade_into(
 
 @fused
 def _shade(
-    colors: Colors,
+    colors: Colors | Array,
     found: Array | _Listed,
     rows: tuple[int, int],
     surface: Surface,
@@ -131,16 +132,15 @@ def _shade(
     tile: Tile,
     function: FragmentShader,
 ) -> None:
-    is_blended = isinstance(found, _Listed) and found.is_blended
     for row, label, pixel in fragments_of(surface, found, rows):
         fragment = Fragment(surface, constants, tile, label, pixel)
-        color, alpha = color_of(fragment, function, is_blended)
-        if not is_blended:
+        color, alpha = color_of(fragment, function, not isinstance(colors, Colors))
+        if isinstance(colors, Colors):
             colors.put(pixel, (*color, 1.0))
             continue
         if isinstance(found, _Listed) and found.coverages is not None:
             alpha = alpha * take(found.coverages, row)
-        colors.put(row, _layer_color(color, alpha, fragment.transmittance))
+        put(colors, row, _layer_color(color, alpha, fragment.transmittance)[: colors.shape[1]])
 
 
 def _layer_color(color: Vec, alpha: Any, transmittance: Vec | None) -> tuple[Any, ...]:

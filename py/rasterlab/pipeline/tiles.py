@@ -28,7 +28,11 @@ SAMPLE_PATTERNS = {
 """Direct3D's standard sample positions, in subpixels from a pixel's top left corner."""
 
 MOST_TILE_SAMPLES = 1 << 21
-"""This bounds memory, however large the picture is. Smaller tiles measured slower."""
+"""This bounds memory, however large the picture is."""
+CACHED_PIXELS = 1 << 18
+"""A tile of this many stays in the processor's cache from stage to stage. Glass takes more room."""
+SAMPLES_PER_PRIMITIVE = 16
+"""Each tile looks at every primitive, so a huge mesh needs larger tiles to repay that."""
 FEWEST_THREAD_SAMPLES = 1 << 15
 """Waking a thread for less would cost more than it saves."""
 PLAIN_SPEED_UP = 6
@@ -120,13 +124,20 @@ class Tile(NamedTuple):
 
 
 def tiles_of(
-    region: Tile, samples: int, threads: int | None, is_plain: bool = False
+    region: Tile,
+    threads: int | None,
+    samples: int = 1,
+    primitives: int = 0,
+    is_plain: bool = False,
+    has_layers: bool = False,
 ) -> tuple[list[Tile], int]:
-    """Bands of a bounded size, as many for each thread; and how many threads."""
+    """Bands of the region, as many for each thread; and how many threads."""
     work = region.size * samples
     worthwhile = work // (FEWEST_THREAD_SAMPLES * (PLAIN_SPEED_UP if is_plain else 1))
     threads = min(thread_count(threads), worthwhile) if worthwhile > 1 else 1
-    return region.bands(-(-work // (MOST_TILE_SAMPLES * threads)) * threads), threads
+    cached = CACHED_PIXELS * min(samples, 2) // (4 if has_layers else 1)
+    most = min(max(cached, primitives * SAMPLES_PER_PRIMITIVE * samples), MOST_TILE_SAMPLES)
+    return region.bands(-(-work // (most * threads)) * threads), threads
 
 
 def pixels_of(tile: Tile, width: int) -> Iterator[tuple[Any, Any]]:

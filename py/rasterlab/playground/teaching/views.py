@@ -47,7 +47,7 @@ def _parts(batches: list[Primitives], is_back: bool | None = None) -> Iterator[P
     for batch in batches:
         for part in batch.by_alpha_mode.values():
             backs = batch.origins[part.corners[:, 3], 1] & 1
-            yield part if is_back is None else part.where(backs == is_back)
+            yield part if is_back is None else part.picked(np.flatnonzero(backs == is_back))
 
 
 def _edges(canvas: Canvas) -> list[Projected]:
@@ -106,7 +106,10 @@ def _clipped(canvas: Canvas, keys: Array) -> Legend:
         if batch.pieces is None or batch.vertices.batch.mesh.kind != "triangles":
             continue
         whole_count = len(batch.vertices.screen)
-        parts = [part.where(part.corners[:, 0] >= whole_count) for part in _parts([batch])]
+        parts = [
+            part.picked(np.flatnonzero(part.corners[:, 0] >= whole_count))
+            for part in _parts([batch])
+        ]
         # An edge is part of an original one if the same weight is zero at both of its ends.
         is_zero = batch.pieces.corners[..., 4:] == 0
         piece, start = np.nonzero(~(is_zero & is_zero[:, [1, 2, 0]]).any(axis=2))
