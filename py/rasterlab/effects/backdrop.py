@@ -8,11 +8,11 @@ from ..core.arguments import Array
 from ..core.color import LINEAR_OF_BYTE
 from ..core.unprojection import Rays
 from ..fuser import each, fused, only, take
+from ..pipeline.colors import Colors
 from ..pipeline.depth import NO_LABEL, label_of
 from ..pipeline.environment_map import Placing, from_panorama
 from ..pipeline.interpolation import within_unit
 from ..pipeline.render_pass import Backdrop
-from ..pipeline.shade import Colors
 from ..pipeline.tiles import Tile, pixels_of
 from ..pipeline.tone_mapping import ToneMap, tone_mapped
 from ..pipeline.view import View, Viewport

@@ -8,11 +8,11 @@ import numpy as np
 from ..core.arguments import Array
 from ..core.unprojection import Rays
 from ..fuser import Carry, each, fused, indices, length, only, take, take_row
+from ..pipeline.colors import Colors
 from ..pipeline.depth import NO_LABEL, label_of
 from ..pipeline.fast_math import to_linear
 from ..pipeline.lighting import LightGroup
 from ..pipeline.render_pass import Backdrop, RenderPass
-from ..pipeline.shade import Colors
 from ..pipeline.shadow_map import visibility
 from ..pipeline.tiles import Tile
 from ..pipeline.view import Viewport

@@ -12,17 +12,17 @@ from ..core.arguments import Array
 from ..core.color import over
 from ..fuser import Carry, each, fold, fused, only, take, take_row
 from ..vec import Vec
-from .shade import Colors, Shaded
+from .colors import Colors, Samples
+from .shade import Shaded
 from .timings import timed
 
 
 @timed("blend")
-def blend(samples: list[Shaded]) -> list[Colors]:
-    """The finished colours of each sample position. They take the place of the opaque ones."""
-    for colors, layers, layer_colors in samples:
-        if layers and layer_colors is not None and len(layers.order):
-            _lay_over(colors, layer_colors, layers.order, layers.counts, layers.ends)
-    return [sample.opaque for sample in samples]
+def blend(shaded: Shaded) -> Samples:
+    """The finished colours, which take the place of the opaque ones."""
+    for colors, (layers, layer_colors) in zip(shaded.opaque.colors, shaded.layers, strict=False):
+        _lay_over(colors, layer_colors, layers.order, layers.counts, layers.ends)
+    return shaded.opaque
 
 
 @fused

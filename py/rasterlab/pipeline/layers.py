@@ -33,16 +33,21 @@ LayerSource = Translucent | Array
 """Of see-through fragments: triangles or points, or the `ink` of lines."""
 
 
-class Layers(NamedTuple):
-    """N fragments, grouped by pixel."""
+class Listed(NamedTuple):
+    """N fragments in the order of their pixels, where a z-buffer has one for every pixel."""
 
     places: Array
-    """Each one's pixel and its distance from the front, as by `depth.joined`."""
+    """int64, with the pixel in the high half."""
     labels: Array
-    coverages: Array | None
+    coverages: Array | None = None
     """None if there are no lines."""
+
+
+class Layers(NamedTuple):
+    fragments: Listed
+    """The low half of a place grows with the distance."""
     order: Array
-    """(N,) the rows above, with each pixel's sorted from front to back."""
+    """(N,) their rows, with each pixel's sorted from front to back."""
     counts: Array
     ends: Array
     """For each pixel: how many it has, and where they end."""
@@ -77,7 +82,7 @@ def layers_of(sources: list[LayerSource], tile: Tile, most: float) -> Layers:
     # They are nearly in order already, which a stable sort is quick to find.
     is_single = has_lines and len(sources) == 1
     order = np.arange(count) if is_single else places.argsort(kind="stable")
-    return Layers(places, labels, coverages, order, counts, ends)
+    return Layers(Listed(places, labels, coverages), order, counts, ends)
 
 
 def _in_sight(source: LayerSource, tile: Tile) -> Iterator[_Layer]:

@@ -32,17 +32,14 @@ MOST_LAYER_FRAGMENTS = 1 << 19
 """For one sample position of a tile. That bounds memory: a tile with more is cut up."""
 
 
-class Sample(NamedTuple):
-    """What is seen at one position in each pixel."""
-
-    keys: Array
-    """The z-buffer of the opaque surfaces."""
-    layers: Layers | None
-
-
 class Coverage(NamedTuple):
+    """What a tile's pixels see, at each sample position."""
+
     tile: Tile
-    samples: list[Sample]
+    keys: tuple[Array, ...]
+    """The z-buffers of the opaque surfaces."""
+    layers: list[Layers]
+    """Empty if nothing is see-through."""
 
 
 def rasterize(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> Iterator[Coverage]:
@@ -62,21 +59,20 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
     shown = [each for each in scene if each.primitives.vertices.batch.is_shown]
     blended = [part for each in shown if (part := each.primitives.by_alpha_mode.get("blend"))]
     most = MOST_LAYER_FRAGMENTS if tile.size > 1 else np.inf
-    samples, lens = [], render_pass.view.lens
+    keys, layers, lens = [], [], render_pass.view.lens
     for position in SAMPLE_PATTERNS[render_pass.samples]:
         here = Tile(*tile[:4], *position)
         here = through_lens(here, lens) if lens else here
-        keys, layers = z_buffer(shown, here, rule, render_pass), None
+        keys.append(z_buffer(shown, here, rule, render_pass))
         if blended:
             sources: list[LayerSource] = [
-                Translucent(part, keys, DepthRule(rule.is_perspective))
+                Translucent(part, keys[-1], DepthRule(rule.is_perspective))
                 for part in blended
                 if not part.are_lines
             ]
             sources += [ink for _, ink in inks(scene, here, render_pass)]
-            layers = layers_of(sources, here, most)
-        samples.append(Sample(keys, layers))
-    return Coverage(through_lens(tile, lens) if lens else tile, samples)
+            layers.append(layers_of(sources, here, most))
+    return Coverage(through_lens(tile, lens) if lens else tile, tuple(keys), layers)
 
 
 def inks(

@@ -28,8 +28,8 @@ def render(render_pass: RenderPass) -> Array:
     def draw(tile: Tile) -> None:
         for coverage in rasterize(scene, tile, render_pass):
             shaded = shade(scene, coverage, render_pass)
-            colors = blend(shaded)
-            resolve(image, colors, coverage.tile, render_pass.background)
+            samples = blend(shaded)
+            resolve(image, samples, coverage.tile, render_pass.background)
 
     parallel(draw, *_tiles(region, scene, render_pass))
     return image

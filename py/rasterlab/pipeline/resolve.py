@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import RGBA, Array
-from ..fuser import Carry, each, fused, indices, length, only_where, put, runs, spread, take
+from ..fuser import each, fused, indices, length, only, put, runs, spread, take
 from ..vec import Vec
+from .colors import Colors, Samples, linear_background
 from .depth import NO_LABEL, label_of
 from .fast_math import packed_bytes, to_srgb_level
-from .shade import Colors, linear_background
+from .multisample import average
 from .tiles import Tile, pixels_of
 from .timings import timed
 from .view import Viewport
@@ -26,38 +27,33 @@ def blank_image(viewport: Viewport, drawn: Tile, background: RGBA) -> Array:
 
 
 @timed("resolve")
-def resolve(image: Array, samples: list[Colors], tile: Tile, background: RGBA) -> None:
+def resolve(image: Array, samples: Samples, tile: Tile, background: RGBA) -> None:
     """Write a tile's pixels into the image."""
-    pixels, width, keys = image.ravel(), image.shape[1], samples[0].keys
+    if len(samples.colors) > 1:
+        average(samples)
+    colors, pixels, width = samples.colors[0], image.ravel(), image.shape[1]
     clear = linear_background(background), pixel_of(background)
-    if keys is None or not samples[0].is_palette:
-        _encode(pixels, width, tuple(samples), tile, *clear)
+    if colors.keys is None or not colors.is_palette:
+        _encode(pixels, width, colors, tile, *clear)
         return
-    count = len(samples[0].channels[0])
+    count = len(colors.channels[0])
     palette = np.empty(count, np.int32)
-    _encode(palette, count, (Colors(samples[0].channels),), Tile(0, 0, count, 1), *clear)
-    _look_up(pixels, width, keys, tile, palette, count < _FEW_COLORS)
+    _encode(palette, count, Colors(colors.channels), Tile(0, 0, count, 1), *clear)
+    _look_up(pixels, width, colors.keys, tile, palette, count < _FEW_COLORS)
 
 
 @fused
 def _encode(
-    image: Array, width: int, samples: tuple[Colors, ...], tile: Tile, clear: Vec, clear_pixel: int
+    image: Array, width: int, colors: Colors, tile: Tile, clear: Vec, clear_pixel: int
 ) -> None:
     for pixel, place in pixels_of(tile, width):
-        if samples[0].keys is None:
-            is_drawn = reduce(np.bitwise_or, np.not_equal(_mean(samples, pixel), clear))
+        if colors.keys is None:
+            is_drawn = reduce(np.bitwise_or, np.not_equal(colors.at(pixel), clear))
         else:
-            is_drawn = label_of(take(samples[0].keys, pixel)) != NO_LABEL
-
-        def encode(keep: Carry, pixel: Any = pixel) -> tuple[Any]:
-            return (encoded(_mean(samples, keep(pixel))),)
-
-        put(image, place, only_where(is_drawn, encode, (np.int32(0) + clear_pixel,))[0])
-
-
-def _mean(samples: tuple[Colors, ...], pixel: Any) -> Vec:
-    first, *others = (colors.at(pixel) for colors in samples)
-    return Vec(sum(others, first) * (1 / len(samples))) if others else first
+            is_drawn = label_of(take(colors.keys, pixel)) != NO_LABEL
+        put(image, place, clear_pixel)
+        for keep in only(is_drawn):
+            put(image, keep(place), encoded(colors.at(keep(pixel))))
 
 
 @fused

@@ -12,6 +12,7 @@ from ...core.color import over, srgb_to_linear
 from ...effects.wireframe import edges_of
 from ...fuser import each, fused, only, take
 from ...pipeline.clip import Primitives, clip
+from ...pipeline.colors import Colors, Samples, linear_background, paint_over
 from ...pipeline.depth import DepthRule, keep_nearest
 from ...pipeline.fragment import Fragment
 from ...pipeline.ink import coverage_of, ink_of
@@ -19,7 +20,7 @@ from ...pipeline.projected import Projected
 from ...pipeline.rasterize import LINE_BIAS, z_buffer
 from ...pipeline.resolve import resolve
 from ...pipeline.setup import FragmentShader
-from ...pipeline.shade import Colors, filled, linear_background, shade_into
+from ...pipeline.shade import shade_into
 from ...pipeline.uniforms import uniforms_of
 from ...pipeline.vertex import vertex
 from ...vec import Vec, dot
@@ -47,13 +48,15 @@ class Canvas:
     def __init__(self, seen: Visibility) -> None:
         self.seen, self.tile = seen, seen.render_pass.view.whole
         self.rule = DepthRule(seen.render_pass.view.viewport.is_perspective)
-        self._colors = filled(self.tile.size, linear_background(seen.render_pass.background))
+        background = linear_background(seen.render_pass.background)
+        self._colors = Colors(Vec(np.empty((len(background), self.tile.size), np.float32)))
+        paint_over(self._colors, background)
 
     @property
     def pixels(self) -> Array:
         """(H, W, 4) uint8."""
         image = np.empty((self.tile.height, self.tile.width), np.int32)
-        resolve(image, [self._colors], self.tile, self.seen.render_pass.background)
+        resolve(image, Samples((self._colors,)), self.tile, self.seen.render_pass.background)
         return image.view(np.uint8).reshape(*image.shape, 4)
 
     # The stages again, with other settings
