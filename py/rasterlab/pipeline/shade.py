@@ -132,15 +132,16 @@ def _shade_over_backdrop(
     paint_over(colors[0], background)
     for paint in render_pass.backdrops:
         paint(colors[0].channels, reduce(np.minimum, keys), tile)
-    samples = Samples(colors)
+    sources = None
     if len(keys) > 1:
-        samples, edges = find_edges(colors, keys)
-        shade_into(Colors(Vec(table.reshape(len(table), -1))), edges, scene, tile, constants)
+        end_to_end = Colors(Vec(table.reshape(len(table), -1)))
+        sources, edges = find_edges(end_to_end, keys)
+        shade_into(end_to_end, edges, scene, tile, constants)
     shade_into(colors[0], keys[0], scene, tile, constants)
-    if len(keys) > 1 and layers:
-        share_out(samples)
-        return Samples(colors)
-    return samples
+    if sources is None or not layers:
+        return Samples(colors, sources)
+    share_out(Samples(colors, sources))
+    return Samples(colors)
 
 
 def _shade_layers(scene: list[Drawable], layers: Layers, tile: Tile, constants: Constants) -> Array:
