@@ -4,11 +4,9 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, scatter_add
-from ..pipeline.assembly import assembled
-from ..pipeline.clip import is_culled
+from ..pipeline.assembly import Projected, assembled, is_culled
 from ..pipeline.coverage import covered_by
 from ..pipeline.paint import culled_faces
-from ..pipeline.projected import Projected
 from ..pipeline.tiles import Tile
 from ..pipeline.vertex import Topology, vertex
 from ..vec import Vec

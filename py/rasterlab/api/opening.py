@@ -6,16 +6,19 @@ from typing import Any
 from .. import formats
 from ..world.light import Light
 from ..world.mesh import Mesh
-from ..world.model import Model, SceneLike, as_mesh, leaves_of, models_of
+from ..world.model import Model, SceneLike, as_mesh, as_models, leaves_of
 from ..world.scene_graph import SceneGraph
 
 
 def models_and_lights(scene: SceneLike) -> tuple[list[Model], list[Light]]:
     """All that a scene holds, with its files opened."""
-    leaves = leaves_of(scene, whole=SceneGraph)
-    leaves = [leaf if isinstance(leaf, Mesh | Model) else _opened_whole(leaf) for leaf in leaves]
-    lights = [light for leaf in leaves if isinstance(leaf, SceneGraph) for light in leaf.lights]
-    return models_of(leaves), lights
+    leaves: list[Any] = []
+    lights: list[Light] = []
+    for given in leaves_of(scene, whole=SceneGraph):
+        leaf = given if isinstance(given, Mesh | Model) else _opened_whole(given)
+        leaves += leaf if isinstance(leaf, SceneGraph) else [leaf]
+        lights += leaf.lights if isinstance(leaf, SceneGraph) else []
+    return as_models(leaves), lights
 
 
 def _opened_whole(thing: Any) -> Any:

@@ -43,7 +43,13 @@ def shadow_maps(
     count = len(lights) * (6 if is_cube else 1)
     side = min(max(max(picture.view.viewport[:2]) * 3 // 4, 256), 2048)
     side = max(min(side, math.isqrt(_MOST_TEXELS // count)), 4 * _BORDER)
-    views = [view for light in lights for view in _views(light, models, ground_up, side, is_cube)]
+    margin, bounds, views = side / (side - 2 * _BORDER), bounds_of(models), list[View]()
+    for light in lights:
+        if isinstance(light, DirectionalLight):
+            box = caster_bounds(models, light.direction, ground_up)
+            views.append(view_of(_camera_along(light, box, margin), box, side, side))
+        else:
+            views += [view_of(c, bounds, side, side) for c in _cameras_at(light, is_cube, margin)]
 
     casters = [batch for batch in picture.batches if batch.mesh.kind != "lines"]
     ranks, in_row, in_window = np.empty((3, count * side * side), np.int32)
@@ -64,26 +70,22 @@ def shadow_maps(
     return ShadowMaps(ranks, in_window, side, rows, is_perspective, is_cube)
 
 
-def _views(
-    light: Light, models: list[Model], ground_up: Array | None, side: int, is_cube: bool
-) -> list[View]:
-    margin = side / (side - 2 * _BORDER)
-    if isinstance(light, DirectionalLight):
-        bounds = caster_bounds(models, light.direction, ground_up)
-        centre, extent = bounds.mean(axis=0), bounds[1] - bounds[0]
-        eye = centre - np.multiply(light.direction, np.linalg.norm(extent) or 1)
-        matrix = Camera.look_at(eye, centre).view
-        height = (np.abs(matrix[:2, :3]) @ extent).max() * margin or 1
-        return [view_of(Camera(matrix, height=float(height)), bounds, side, side)]
+def _camera_along(light: DirectionalLight, box: Array, margin: float) -> Camera:
+    centre, extent = box.mean(axis=0), box[1] - box[0]
+    eye = centre - np.multiply(light.direction, np.linalg.norm(extent) or 1)
+    matrix = Camera.look_at(eye, centre).view
+    return Camera(matrix, height=float((np.abs(matrix[:2, :3]) @ extent).max() * margin or 1))
+
+
+def _cameras_at(light: PointLight, is_cube: bool, margin: float) -> list[Camera]:
     axes: Sequence[Any] = _CUBE_AXES
     half_angle = 45.0
     if isinstance(light, SpotLight) and not is_cube:
         axes, half_angle = [light.direction], max(light.outer_angle, 0.1)
     fov = 2 * math.degrees(math.atan(math.tan(math.radians(half_angle)) * margin))
-    place, bounds = np.array(light.position), bounds_of(models)
+    place = np.array(light.position)
     reach = max(np.abs(place).max(), 1e-300) if place.any() else 1
-    cameras = [Camera.look_at(place, place + np.multiply(a, reach), fov=fov) for a in axes]
-    return [view_of(camera, bounds, side, side) for camera in cameras]
+    return [Camera.look_at(place, place + np.multiply(axis, reach), fov=fov) for axis in axes]
 
 
 def _row_of(view: View, picture: View) -> list[float]:

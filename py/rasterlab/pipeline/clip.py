@@ -5,30 +5,26 @@ only visits pixels that exist. Only a guard band far outside them does, to keep 
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import fetch_add, fused, only, put, scatter_max, take
 from ..vec import Vec
 from ..world.material import ALPHA_MODES, AlphaMode
-from .assembly import assembled
+from .assembly import FARTHEST, Projected, packed_rows, select
 from .batches import Batch
 from .paint import alpha_modes_of, culled_faces, is_faded_by_tint
-from .projected import Projected, box_around, packed_rows
 from .render_pass import RenderPass
-from .strokes import Stroke, stroke_of
-from .tiles import SAMPLE_PATTERNS, SUBPIXELS, Tile, first_sample
+from .strokes import stroke_of
+from .tiles import SAMPLE_PATTERNS, SUBPIXELS, Tile
 from .timings import timed
-from .vertex import FAR, GUARDS, NEAR, Topology, Vertices, plane_distances, to_screen
+from .vertex import FAR, GUARDS, NEAR, Vertices, plane_distances, to_screen
 from .view import Viewport
 
 _SAMPLE_RANGES = {n: (min(map(min, p)), max(map(max, p))) for n, p in SAMPLE_PATTERNS.items()}
 _FINE_PIXELS = 60
 """Of the box around a batch, for each primitive."""
-_FARTHEST = 1 << 16
-"""Pixels. More than any picture is wide or tall. Counted back from it, a least is a greatest."""
 
 
 class Pieces(NamedTuple):
@@ -80,11 +76,11 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     has_lens = render_pass.view.lens is not None  # its samples may lie anywhere in a pixel
     samples = (0, SUBPIXELS - 1) if has_lens else _SAMPLE_RANGES[render_pass.samples]
     tables = vertices.clip, vertices.screen
-    _select(origins, corners, rows, totals, topology, *tables, size, stroke, samples, culled)
+    select(origins, corners, rows, totals, topology, *tables, size, stroke, samples, culled)
 
     count, must_clip, right, bottom, far_left, far_top = totals.tolist()
     origins, corners, rows = origins[:count], corners[:count], rows[:count]
-    left, top = _FARTHEST - far_left, _FARTHEST - far_top
+    left, top = FARTHEST - far_left, FARTHEST - far_top
     box = Tile(left, top, right - left, bottom - top)
     projected, pieces = Projected(vertices.screen, corners, rows, first_label, stroke), None
     if must_clip:
@@ -102,53 +98,6 @@ def _clip_batch(vertices: Vertices, first_label: int, render_pass: RenderPass) -
     return Primitives(
         vertices, first_label, origins, corners, pieces, box, parts, projected.is_fine
     )
-
-
-@fused
-def _select(
-    origins: Array,
-    corners: Array,
-    rows: Array,
-    totals: Array,
-    topology: Topology,
-    clip: Array,
-    screen: Array,
-    size: tuple[int, int],
-    stroke: Stroke | None,
-    sample_range: tuple[int, int],
-    culled: bool | Array,
-) -> None:
-    """List the primitives in view that face the right way and whose box holds a sample.
-
-    `totals` gets their count, whether any must be clipped, and the box around them all.
-    """
-    first, last = sample_range
-    for found in assembled(topology, clip, screen):
-        left, top, right, bottom = box_around(found.corners, stroke)
-        left, right = first_sample(left - last, 0, size[0]), first_sample(right - first, 0, size[0])
-        top, bottom = first_sample(top - last, 0, size[1]), first_sample(bottom - first, 0, size[1])
-        is_wanted = found.must_clip | ((left < right) & (top < bottom) & ~found.is_outside)
-        if stroke is None:
-            is_wanted = is_wanted & found.has_area
-        has_sides = stroke is None or stroke.shape == "edge"  # which faces as its triangle does
-        if culled is not False and has_sides:
-            is_wanted = is_wanted & ~(found.is_back & is_culled(culled, found.primitive))
-
-        for keep in only(is_wanted):
-            primitive, instance, is_back = keep((found.primitive, found.instance, found.is_back))
-            must_clip, one = keep(found.must_clip), 0 * primitive + 1
-            slot = fetch_add(totals, 0, one)
-            put(origins, slot, (primitive, 2 * instance * one + is_back))
-            put(corners, slot, (*keep(found.rows), slot))
-            put(rows, slot, np.where(must_clip, 0, packed_rows(keep(top), keep(bottom))))
-            extremes = keep((right, bottom, _FARTHEST - left, _FARTHEST - top))
-            for place, value in enumerate((must_clip * one, *extremes), 1):
-                scatter_max(totals, place, value)
-
-
-def is_culled(culled: bool | Array, face: Any) -> Any:
-    """Whether these faces' backs are dropped, from one answer for all or a table of 0 and 1."""
-    return culled if isinstance(culled, bool) else take(culled, face) == 1
 
 
 def cut(pieces: Pieces, distance: Array) -> Pieces:
@@ -236,5 +185,7 @@ def _by_alpha_mode(
 
 def _front_to_back(projected: Projected) -> Projected:
     """Roughly. Each pixel's fragments then mostly arrive in order, and are quick to sort."""
-    a, b, c = projected.screen[:, 2].view(np.float32)[projected.corners[:, :3].T]
+    nearness = projected.screen[:, 2].view(np.float32).astype(np.float64)
+    # The sum is exact, so that triangles with the same corners stay in draw order.
+    a, b, c = (nearness.take(projected.corners[:, corner]) for corner in range(3))
     return projected.picked(np.argsort(-(a + b + c), kind="stable"))

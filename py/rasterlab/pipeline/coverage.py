@@ -7,10 +7,9 @@ import numpy as np
 
 from ..fuser import only, spread, take, take_row
 from ..vec import dot, vec
-from .assembly import Corner
-from .fill import Covered, crossings, fill, from_the_top, nearness_plane
+from .assembly import Corner, Projected, box_around
+from .fill import Covered, crossings, fill, from_the_top, nearness_plane, primitives_in
 from .lines import in_line, trace
-from .projected import Projected, box_around, primitives_in
 from .strokes import Stroke
 from .tiles import SUBPIXEL_BITS, SUBPIXELS, Tile, Warp
 
@@ -63,7 +62,7 @@ def _in_stroke(
 ) -> tuple[Any, Any]:
     a, b = corners[:2]
     offset = vec(x - a.x, y - a.y).astype(np.float32) * (1 / (SUBPIXELS * zoom))
-    radius = stroke.radius_at(a).astype(np.float32) * (1 / SUBPIXELS)
+    radius = stroke.radius_at(a.nearness).astype(np.float32) * (1 / SUBPIXELS)
     if stroke.shape == "square":
         return (np.maximum(*abs(offset)) < radius).astype(np.float32), a.nearness
     if stroke.shape == "round":

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, scatter_max, take
+from .assembly import Projected
 from .coverage import covered_by
 from .fast_math import rank_of_float
 from .fill import Covered
-from .projected import Projected
 from .tiles import Tile
 
 NO_LABEL = (1 << 31) - 1

@@ -10,13 +10,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fuser import spread
+from ..fuser import each, only, spread, take, take_row
 from ..vec import Vec
-from .assembly import Corner, doubled_area
+from .assembly import Corner, Projected, doubled_area
 from .fast_math import nearest_int
-from .projected import Primitive, Projected, primitives_in
 from .strokes import Stroke
 from .tiles import SUBPIXELS, Tile, first_sample
+
+
+class Primitive(NamedTuple):
+    corners: tuple[Corner, ...]
+    """Shifted so that the tile's samples lie on multiples of `SUBPIXELS`."""
+    label: Any
+    first_pixel: Any
+    """Of its layer."""
 
 
 class Covered(NamedTuple):
@@ -54,6 +61,20 @@ def fill(projected: Projected, tile: Tile, slope_bias: float) -> Iterator[Covere
                 yield Covered(pixel, of_span(span.label), nearness)
 
 
+def primitives_in(projected: Projected, tile: Tile) -> Iterator[Primitive]:
+    """Loop over the primitives that reach into a tile's rows."""
+    for index in each(projected.rows):
+        rows = take(projected.rows, index)
+        for keep in only((rows >> 16 < tile.bottom) & (rows & 0xFFFF > tile.top)):
+            *vertices, number = take_row(projected.corners, keep(index))
+            corners = tuple(
+                Corner(x - tile.sample_x, y - tile.sample_y, bits.view(np.float32))
+                for x, y, bits, _ in (take_row(projected.screen, row) for row in vertices)
+            )
+            layer = 0 if projected.layers is None else take(projected.layers, keep(index))
+            yield Primitive(corners, projected.first_label + number, layer * tile.size)
+
+
 def _spans_of_triangle(
     triangle: Primitive, tile: Tile, slope_bias: float, is_fine: bool
 ) -> Iterator[_Span]:
@@ -78,7 +99,7 @@ def _spans_of_triangle(
 
 def _spans_of_point(point: Primitive, tile: Tile, stroke: Stroke) -> Iterator[_Span]:
     centre = point.corners[0]
-    radius = stroke.radius_at(centre)
+    radius = stroke.radius_at(centre.nearness)
     rows = (first_sample(y, tile.top, tile.bottom) for y in (centre.y - radius, centre.y + radius))
     for of_point, row in spread(*rows):
         (x, y, nearness), reach = of_point((centre, radius))

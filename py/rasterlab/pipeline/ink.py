@@ -13,10 +13,10 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, only, scatter_max
+from .assembly import Projected
 from .coverage import covered_by
 from .depth import NO_LABEL, DepthRule, high_half, is_in_sight, joined
 from .fast_math import nearest_int
-from .projected import Projected
 from .tiles import Tile
 
 _LEVELS = 127

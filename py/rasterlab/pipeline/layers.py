@@ -12,9 +12,9 @@ import numpy as np
 from ..core.arguments import Array
 from ..fuser import each, fetch_add, fused, only, put, scatter_add, take
 from . import ink
+from .assembly import Projected
 from .coverage import covered_by
 from .depth import NO_LABEL, DepthRule, is_in_sight, joined, label_of
-from .projected import Projected
 from .tiles import Tile
 
 DECAL_BIAS = -1 / 64

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..fuser import only, spread
 from ..vec import Vec, dot, vec
+from .assembly import Projected
 from .fast_math import nearest_int
-from .fill import Covered
-from .projected import Primitive, Projected, primitives_in
+from .fill import Covered, Primitive, primitives_in
 from .strokes import Stroke
 from .tiles import SUBPIXELS, Tile
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..core.arguments import Array
 from ..fuser import fused, scatter_max
+from .assembly import Projected
 from .coverage import covered_by
 from .depth import DepthRule, keep_nearest
 from .fill import Covered
@@ -20,7 +21,6 @@ from .ink import by_width, ink_of
 from .interpolation import Surface
 from .layers import Layers, LayerSource, TooManyFragments, Translucent, layers_of
 from .lens import through_lens
-from .projected import Projected
 from .render_pass import Constants, RenderPass
 from .setup import Drawable
 from .tiles import SAMPLE_PATTERNS, Tile

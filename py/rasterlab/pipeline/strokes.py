@@ -6,7 +6,6 @@ import numpy as np
 
 from ..world.lines import Edges, Lines
 from ..world.mesh import Mesh
-from .assembly import Corner
 from .fast_math import nearest_int
 from .render_pass import RenderPass
 from .tiles import SUBPIXELS
@@ -29,14 +28,14 @@ class Stroke(NamedTuple):
     def is_line(self) -> bool:
         return self.shape in ("line", "edge")
 
-    def radius_at(self, corner: Corner) -> Any:
+    def radius_at(self, nearness: Any) -> Any:
         """In subpixels, and at least half a pixel."""
-        width = np.clip(self.width + self.width_per_nearness * corner.nearness, 1, _WIDEST)
+        width = np.clip(self.width + self.width_per_nearness * nearness, 1, _WIDEST)
         return nearest_int(width * (SUBPIXELS / 2))
 
-    def reach_at(self, corner: Corner) -> Any:
+    def reach_at(self, nearness: Any) -> Any:
         """Subpixels from its corners, past which it covers nothing."""
-        radius = self.radius_at(corner)
+        radius = self.radius_at(nearness)
         return 2 * radius + SUBPIXELS if self.is_line else radius
 
 

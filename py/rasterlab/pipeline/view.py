@@ -63,11 +63,12 @@ def view_of(camera: Camera, bounds: Array, width: int, height: int, near_clip: b
     pixels_per_unit = float(projection[1, 1]) * height / 2
     if lens:
         projection[:2] *= lens.zoom
+    rays = rays_of(projection, camera.view)
     return View(
         camera,
-        Viewport(width, height, camera.is_perspective, near, far, near_clip),
+        Viewport(width, height, rays.is_perspective, near, far, near_clip),
         np.dot(projection, camera.view),
-        rays_of(projection, camera.view),
+        rays,
         pixels_per_unit,
         lens,
     )

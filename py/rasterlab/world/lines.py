@@ -7,7 +7,7 @@ from ..core import arguments
 from ..core.arguments import Array, Color
 from ..core.limits import MAX_TRIANGLES
 from .material import Material
-from .mesh import Kind, Mesh
+from .mesh import Mesh
 
 
 class Lines(Mesh):
@@ -22,7 +22,6 @@ class Lines(Mesh):
     """
 
     width: float
-    _primitives: Array
 
     def __init__(
         self,
@@ -39,7 +38,8 @@ class Lines(Mesh):
         if len(ends) > MAX_TRIANGLES:
             raise ValueError(f"segments: wanted at most {MAX_TRIANGLES:,}, got {len(ends):,}")
         vars(self).update(
-            _primitives=arguments.frozen(ends[:, [0, 1, 1]], np.int32),
+            kind="lines",
+            primitives=arguments.frozen(ends[:, [0, 1, 1]], np.int32),
             width=arguments.within("width", width, 0.1, 256),
         )
         vars(self)["colors"] = self._colors(colors)
@@ -55,15 +55,7 @@ class Lines(Mesh):
     @property
     def segments(self) -> Array:
         """(S, 2) int32."""
-        return self._primitives[:, :2]
-
-    @property
-    def kind(self) -> Kind:
-        return "lines"
-
-    @property
-    def primitives(self) -> Array:
-        return self._primitives
+        return self.primitives[:, :2]
 
     def __repr__(self) -> str:
         return f"<Lines of {len(self.vertices):,} points and {len(self.segments):,} segments>"
@@ -78,7 +70,7 @@ class Edges(Lines):
             ends = np.sort(corners[:, :2]).astype(np.int64)
             corners = corners[np.sort(np.unique(ends @ (1 << 32, 1), return_index=True)[1])]
         Mesh.__init__(self, mesh.vertices, materials=_INK)
-        vars(self).update(_primitives=corners, width=1.0)
+        vars(self).update(kind="lines", primitives=corners, width=1.0)
 
 
 _INK = Material(is_unlit=True, alpha_mode="blend", name="ink")

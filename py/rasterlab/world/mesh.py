@@ -49,6 +49,9 @@ class Mesh:
     """(V, 3) float64."""
     faces: Array
     """(T, 3) int32."""
+    kind: Kind
+    primitives: Array
+    """(P, 3) rows of `vertices`. A line ends at its second corner, and a point at its first."""
     colors: Array | None
     """float32 in 0-1."""
     normals: Array | None
@@ -85,7 +88,13 @@ class Mesh:
         triangles = arguments.row_numbers("faces", faces, ("T", 3), len(positions), "vertices")
         if (count := len(triangles) or len(positions)) > MAX_TRIANGLES:
             raise ValueError(f"faces: wanted at most {MAX_TRIANGLES:,}, got {count:,}")
-        vars(self).update(vertices=positions, faces=triangles, _derived=_nothing_derived())
+        vars(self).update(
+            vertices=positions,
+            faces=triangles,
+            kind="triangles" if len(triangles) else "points",
+            primitives=triangles if len(triangles) else _as_points(count),
+            _derived=_nothing_derived(),
+        )
         arguments.one_of("color_mixing", color_mixing, ("srgb", "linear"))
         if face_colors is not None:
             if colors is not None:
@@ -135,16 +144,6 @@ class Mesh:
         return arguments.colors("face_colors", face_colors, (len(self.faces),))[:, None].repeat(
             3, 1
         )
-
-    @property
-    def kind(self) -> Kind:
-        """What its primitives are."""
-        return "triangles" if len(self.faces) else "points"
-
-    @property
-    def primitives(self) -> Array:
-        """(P, 3) rows of `vertices`. A line ends at its second corner, and a point at its first."""
-        return self.faces if len(self.faces) else _points(self)
 
     @property
     def material_of_primitive(self) -> Array:
@@ -286,9 +285,10 @@ def _is_used(mesh: Mesh) -> Array:
     return is_used
 
 
-@derived_from("topology")
-def _points(mesh: Mesh) -> Array:
-    return np.arange(len(mesh.vertices), dtype=np.int32).repeat(3).reshape(-1, 3)
+def _as_points(count: int) -> Array:
+    rows = np.arange(count, dtype=np.int32).repeat(3).reshape(-1, 3)
+    rows.flags.writeable = False
+    return rows
 
 
 def _materials(given: Material | Iterable[Material]) -> tuple[Material, ...]:

@@ -127,7 +127,12 @@ def leaves_of(scene: SceneLike, whole: Any = ()) -> list[Any]:
 
 def models_of(scene: SceneLike) -> list[Model]:
     """A scene as a list of models."""
-    models = [leaf if isinstance(leaf, Model) else Model(leaf) for leaf in leaves_of(scene)]
+    return as_models(leaves_of(scene))
+
+
+def as_models(leaves: Iterable[Any]) -> list[Model]:
+    """What `leaves_of` gives, as models."""
+    models = [leaf if isinstance(leaf, Model) else Model(leaf) for leaf in leaves]
     if (count := sum(model.primitive_count for model in models)) > MAX_TRIANGLES:
         raise ValueError(f"mesh: wanted at most {MAX_TRIANGLES:,} triangles, got {count:,}")
     if (count := sum(len(m.mesh.vertices) * len(m.transforms) for m in models)) > MAX_VERTICES:

@@ -11,12 +11,12 @@ from ...core.arguments import Array, Color
 from ...core.color import over, srgb_to_linear
 from ...effects.wireframe import edges_of
 from ...fuser import each, fused, only, take
+from ...pipeline.assembly import Projected
 from ...pipeline.clip import Primitives, clip
 from ...pipeline.colors import Colors, Samples, linear_background, paint_over
 from ...pipeline.depth import DepthRule, keep_nearest
 from ...pipeline.fragment import Fragment
 from ...pipeline.ink import coverage_of, ink_of
-from ...pipeline.projected import Projected
 from ...pipeline.rasterize import LINE_BIAS, z_buffer
 from ...pipeline.resolve import resolve
 from ...pipeline.setup import FragmentShader

@@ -10,11 +10,11 @@ from ...api.outputs import attribute_image
 from ...core.arguments import Array
 from ...core.color import srgb_to_linear
 from ...effects.shadows import shadow_maps
+from ...pipeline.assembly import Projected, packed_rows
 from ...pipeline.clip import Primitives
 from ...pipeline.depth import high_half
 from ...pipeline.fast_math import float_of_rank
 from ...pipeline.fragment import Fragment
-from ...pipeline.projected import Projected, packed_rows
 from ...pipeline.strokes import Stroke
 from ...pipeline.vertex import MUST_CLIP, NOT_FINITE, vertex
 from ...vec import fract, mix, vec
