@@ -247,6 +247,36 @@ def test_scatters_to_one_place_reduce(dtype):
         assert table.tolist() == [values.max(initial=-99), values.sum()]
 
 
+@pytest.mark.parametrize("share", [0, 0.02, 0.5, 1])
+def test_long_branches_of_a_split_loop_run_only_where_they_are_wanted(share):
+    def polynomial(x, terms):
+        total = x
+        for n in range(terms):
+            total = total * x + n
+        return total
+
+    def shade(out, xs):
+        for i in each(out):
+            for keep in only(take(xs, i) >= 0):
+                x = keep(take(xs, i))
+
+                def outer(carry, x=x):
+                    y = polynomial(carry(x), 30)
+                    rarer = carry(x) < share / 2
+                    return *only_where(rarer, lambda c: (polynomial(c(y) / 64, 15),), (y,)), y + 1
+
+                first, second = only_where(x < share, outer, (x, np.float32(-1)))
+                put(out, keep(i), (first, polynomial(x, 10) + second))
+
+    xs = np.random.default_rng(1).random(1500, "f4")
+    assert fission.long_loops(kernel.trace(shade, (np.zeros((1500, 2)), xs))[0])
+    (out,) = assert_same_both_ways(fused(shade), [np.zeros((1500, 2))], xs)
+    y = polynomial(xs, 30)
+    wanted = np.select([xs < share / 2, xs < share], [polynomial(y / 64, 15), y], xs)
+    np.testing.assert_array_equal(out[:, 0], wanted)
+    np.testing.assert_array_equal(out[:, 1], polynomial(xs, 10) + np.where(xs < share, y + 1, -1))
+
+
 @pytest.mark.parametrize("longest_run", [2, 9, 300])
 def test_a_long_loop_is_split_and_gives_the_same(longest_run):
     def shade(out, total, labels, rows):

@@ -7,7 +7,7 @@ import pytest
 
 from fusing import assert_same_both_ways
 from rasterlab import fuser
-from rasterlab.fuser import primitives
+from rasterlab.fuser import fission, primitives
 
 COLUMNS = 6
 KINDS = (np.float32, np.float64, np.int32, np.int64)
@@ -50,7 +50,7 @@ def grow(values, choices, tables):
             row, per_element = fuser.runs(values[0] >> pick % 6)
             values += per_element(tuple(x * 2 for x in fuser.take_row(tables[third % 4], row)))[:3]
         elif kind == 17:
-            values += fuser.only_where(c > 0, lambda keep, a=a: (keep(a) * 3 - 1,), (a,))
+            values += fuser.only_where(c > 0, branch(a, values[0], pick), (a,))
         elif kind == 18:
 
             def step(carry, k, total, a=a, table=tables[pick % 4]):
@@ -58,6 +58,18 @@ def grow(values, choices, tables):
 
             stop = values[0] & 3 if pick % 2 else third % 4
             values.append(fuser.fold(second % 2, stop, step, 0.1))
+
+
+def branch(a, index, pick):
+    """Half the time, it has another within it."""
+
+    def compute(keep):
+        result = keep(a) * 3 - 1
+        if pick % 2:
+            return (result,)
+        return fuser.only_where(keep(index) % 7 < 2, lambda k: (k(result) * 2 + 5,), (result,))
+
+    return compute
 
 
 @fuser.fused
@@ -101,6 +113,9 @@ def lanes(request, monkeypatch):
 )
 def test_random_kernels(seed, lanes, monkeypatch):
     monkeypatch.setattr(primitives, "CHUNK", 200)
+    if seed % 6 == 0:  # split the loop, and each of its branches, as finely as can be
+        for name, length in ("_LONG_BODY", 1), ("_LONG_BRANCH", 1), ("_PASS_LENGTH", 6):
+            monkeypatch.setattr(fission, name, length)
     rng = np.random.default_rng(seed)
     choices = ",".join(
         " ".join(map(str, row)) for row in rng.integers(0, [19, 9, 9, 99, 999], (24, 5))

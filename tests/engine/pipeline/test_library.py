@@ -66,6 +66,9 @@ def test_paths_and_files(tmp_path):
         (lambda: rl.render(CUBE, width=16000, height=16000), "at most 67,108,864 pixels"),
         (lambda: rl.render(CUBE, shading="phong"), "shading: wanted one of 'unlit'"),
         (lambda: rl.render(CUBE, samples=3), "samples: .* got 3"),
+        (lambda: rl.render(CUBE, None, 8, 8, "flat", "back"), "cull: .* got 'back'"),
+        (lambda: rl.render(CUBE, point_size=300), "point_size: .* 1 to 256, got 300"),
+        (lambda: rl.render(CUBE, sample=4), "unexpected keyword argument 'sample'"),
         (lambda: rl.render(CUBE, background="#12345"), "background: wanted #rrggbb"),
         (lambda: rl.Camera.look_at((1, 1, 1), (1, 1, 1)), "target: wanted a point other than eye"),
         (lambda: rl.Camera.look_at((0, 0, 1), (0, 0, 0), fov=180), "fov: .* got 180"),
@@ -83,6 +86,12 @@ def test_paths_and_files(tmp_path):
 def test_mistakes_are_named(mistake, message):
     with pytest.raises((ValueError, TypeError), match=message):
         mistake()
+
+
+def test_a_warning_points_at_the_line_that_asked_for_the_picture():
+    with pytest.warns(rl.EmptyPictureWarning) as caught:
+        rl.render([], width=4, height=4)
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 def looking(eye, target, **lens):
