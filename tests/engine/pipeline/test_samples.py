@@ -56,7 +56,7 @@ def test_a_pixel_is_the_mean_of_its_samples(samples, has_glass, backdrop):
 
 def test_coincident_glass_keeps_its_draw_order_whatever_its_winding():
     pane = rl.shapes.grid(6, 6, size=1.5)
-    faces = np.vstack([pane.faces, pane.faces[:, [1, 0, 2]]])
+    faces = np.vstack([pane.faces, pane.faces[:, ::-1]])
     paint = [rl.Material(color, opacity=0.5) for color in ("red", "blue")]
     ids = np.arange(2).repeat(len(pane.faces))
     both = rl.Mesh(pane.vertices, faces, materials=paint, material_ids=ids)
