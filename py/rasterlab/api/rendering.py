@@ -108,7 +108,7 @@ def render(
     """
     backdrop = background_of(background)
     width, height = size_of(width, height, camera, backdrop.photo)
-    if point_units == "pixels" and point_size != 2:
+    if point_units == "pixels":
         arguments.within("point_size", point_size, 1, 256)
     models, own_lights = models_and_lights(mesh)
     camera = camera or Camera.framing(models, width / height, up=up)

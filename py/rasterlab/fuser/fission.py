@@ -13,7 +13,8 @@ import numpy as np
 
 from .ir import ADDRESS, BOOL, Block, Graph, Node, blocks_of, walk
 
-_QUEUE_LANES = 256
+_ROUNDS_BY_LANES = {4: 64, 8: 16, 16: 8}
+"""How many a queue holds."""
 _LONG_BODY = 100
 _LONG_BRANCH = 20
 _PASS_LENGTH = 48
@@ -74,7 +75,7 @@ class _Queue:
         if node not in self.offsets:
             self.offsets[node] = self._used
             self._used += self._lanes * (8 if node.is_vector and node.dtype.itemsize == 8 else 4)
-            self.start.detail = self._used * max(_QUEUE_LANES // self._lanes, 8)
+            self.start.detail = self._used * _ROUNDS_BY_LANES[self._lanes]
             self.record_size.detail = np.array(self._used, ADDRESS).tobytes()
             self.size.detail = np.array(self.start.detail, ADDRESS).tobytes()
         return self.offsets[node]

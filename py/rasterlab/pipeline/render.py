@@ -1,18 +1,17 @@
 """The pipeline, in order. Each stage is in the file of its name."""
 
-from functools import reduce
-
 from ..core.arguments import Array
 from ..fuser import parallel
 from .blend import blend
 from .clip import clip
 from .depth import DepthRule
+from .layout import layout_of
 from .rasterize import rasterize, z_buffer
 from .render_pass import RenderPass
 from .resolve import blank_image, resolve
 from .setup import Drawable, set_up
 from .shade import shade
-from .tiles import Tile, tiles_of
+from .tiles import Tile
 from .vertex import vertex
 
 
@@ -22,7 +21,7 @@ def render(render_pass: RenderPass) -> Array:
     primitives = clip(vertices, render_pass)
     scene = set_up(primitives, render_pass)
 
-    region = _region_to_draw(scene, render_pass)
+    region, tiles, threads = layout_of(scene, render_pass)
     image = blank_image(render_pass.view.viewport, region, render_pass.background)
 
     def draw(tile: Tile) -> None:
@@ -31,7 +30,7 @@ def render(render_pass: RenderPass) -> Array:
             samples = blend(shaded)
             resolve(image, samples, coverage.tile, render_pass.background)
 
-    parallel(draw, *_tiles(region, scene, render_pass))
+    parallel(draw, tiles, threads)
     return image
 
 
@@ -50,23 +49,3 @@ def depth_pass(
     scene = set_up(primitives, render_pass, dtype, dtype is not None)
     rule = DepthRule(render_pass.view.viewport.is_perspective, render_pass.depth_test, slope_bias)
     return scene, z_buffer(scene, render_pass.view.whole, rule, render_pass, glass_cutoff)
-
-
-def _region_to_draw(scene: list[Drawable], render_pass: RenderPass) -> Tile:
-    """Outside it there is only plain background."""
-    if render_pass.backdrops:
-        return render_pass.view.whole
-    return (
-        reduce(Tile.union, (each.primitives.box for each in scene)) if scene else Tile(0, 0, 0, 0)
-    )
-
-
-def _tiles(region: Tile, scene: list[Drawable], render_pass: RenderPass) -> tuple[list[Tile], int]:
-    return tiles_of(
-        region,
-        render_pass.threads,
-        render_pass.samples,
-        primitives=scene[-1].surface.labels[1] if scene else 0,
-        is_plain=all(each.is_plain and not each.primitives.is_fine for each in scene),
-        has_layers=any("blend" in each.primitives.by_alpha_mode for each in scene),
-    )

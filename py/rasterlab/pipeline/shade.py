@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,9 +42,8 @@ def shade(scene: list[Drawable], coverage: Coverage, render_pass: RenderPass) ->
     solids = [each for each in scene if each.primitives.by_alpha_mode.keys() != {"blend"}]
     if len(keys) > 1 or layers or render_pass.backdrops:
         opaque = _shade_over_backdrop(solids, coverage, render_pass)
-        return Shaded(
-            opaque, [(each, _shade_layers(scene, each, tile, constants)) for each in layers]
-        )
+        colors_of = partial(_shade_layers, scene, tile, constants)
+        return Shaded(opaque, [(each, colors_of(each)) for each in layers])
 
     count = solids[-1].surface.labels[1] if solids else 0
     if 2 * count < tile.size and all(each.is_plain for each in solids):
@@ -144,7 +143,7 @@ def _shade_over_backdrop(
     return Samples(colors)
 
 
-def _shade_layers(scene: list[Drawable], layers: Layers, tile: Tile, constants: Constants) -> Array:
+def _shade_layers(scene: list[Drawable], tile: Tile, constants: Constants, layers: Layers) -> Array:
     glass = [each for each in scene if "blend" in each.primitives.by_alpha_mode]
     channels = 7 if any(each.surface.paint.has.glass for each in glass) else 4
     colors = np.empty((len(layers.order), channels), np.float32)

@@ -29,10 +29,6 @@ SAMPLE_PATTERNS = {
 
 MOST_TILE_SAMPLES = 1 << 21
 """This bounds memory, however large the picture is."""
-CACHED_PIXELS = 1 << 18
-"""A tile of this many stays in the processor's cache from stage to stage. Glass takes more room."""
-SAMPLES_PER_PRIMITIVE = 16
-"""Each tile looks at every primitive, so a huge mesh needs larger tiles to repay that."""
 FEWEST_THREAD_SAMPLES = 1 << 15
 """Waking a thread for less would cost more than it saves."""
 PLAIN_SPEED_UP = 6
@@ -127,16 +123,14 @@ def tiles_of(
     region: Tile,
     threads: int | None,
     samples: int = 1,
-    primitives: int = 0,
+    best: int | None = None,
     is_plain: bool = False,
-    has_layers: bool = False,
 ) -> tuple[list[Tile], int]:
-    """Bands of the region, as many for each thread; and how many threads."""
+    """Bands of at most `best` pixels, as many for each thread; and how many threads."""
     work = region.size * samples
     worthwhile = work // (FEWEST_THREAD_SAMPLES * (PLAIN_SPEED_UP if is_plain else 1))
     threads = min(thread_count(threads), worthwhile) if worthwhile > 1 else 1
-    cached = CACHED_PIXELS * min(samples, 2) // (4 if has_layers else 1)
-    most = min(max(cached, primitives * SAMPLES_PER_PRIMITIVE * samples), MOST_TILE_SAMPLES)
+    most = min(best * samples, MOST_TILE_SAMPLES) if best else MOST_TILE_SAMPLES
     return region.bands(-(-work // (most * threads)) * threads), threads
 
 
