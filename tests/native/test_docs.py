@@ -3,6 +3,7 @@
 import inspect
 import re
 import subprocess
+import sys
 from pathlib import Path
 from types import FunctionType
 
@@ -12,7 +13,8 @@ import trimesh
 from PIL import Image
 
 import rasterlab as rl
-from rasterlab import shapes
+from rasterlab import fuser, shapes
+from rasterlab.pipeline import reference
 
 CHECKOUT = Path(__file__).parents[2]
 PAGES = {
@@ -128,3 +130,26 @@ def test_the_reference_leaves_nothing_out():
         if isinstance(member, FunctionType | classmethod) and not name.startswith("_")
     }
     assert methods <= signed
+
+
+def test_the_way_to_a_pixel_is_the_one_that_a_triangle_takes():
+    section = PAGES["docs/pipeline.md"].split("## The way to a pixel")[1].split("| From there")[0]
+    rows = re.findall(r"^\| `(\S+)` \| .* \| (.*) \|$", section, re.MULTILINE)
+    called = {}
+
+    def note(frame, event, _):
+        if event == "call":
+            called[f"{Path(frame.f_code.co_filename).stem}.{frame.f_code.co_qualname}"] = None
+
+    triangle = rl.Mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)])
+    with fuser.enabled(False):
+        sys.setprofile(note)
+        try:
+            rl.render(triangle, None, 32, 32)
+        finally:
+            sys.setprofile(None)
+    listed = [name for name, _ in rows]
+    assert len(listed) > 8
+    assert [name for name in called if name in listed] == listed
+    for _, names in rows:
+        assert set(re.findall(r"`(\w+)`", names)) <= vars(reference).keys()
