@@ -44,10 +44,14 @@ def _long_tail_of(block: Block) -> Block | None:
     if last is None or last.op != "if" or len(last.detail) > 1 or _length(last) < _LONG_BODY:
         return None
     (tail,) = last.detail
-    inside = set(walk(tail))
-    is_tied = any(r.op == "spill" and r not in inside for node in inside for r in node.inputs)
-    has_loop = any(node.op == "get" and isinstance(node.detail, Node) for node in inside)
-    return _long_tail_of(tail) or (None if is_tied or has_loop or tail.host else tail)
+    has_loop = any(node.op == "get" and isinstance(node.detail, Node) for node in walk(tail))
+    return _long_tail_of(tail) or (None if _is_tied(tail) or has_loop or tail.host else tail)
+
+
+def _is_tied(block: Block) -> bool:
+    """Whether it reads a spill from outside, which would not last until a later pass."""
+    inside = set(walk(block))
+    return any(read.op == "spill" and read not in inside for n in inside for read in n.inputs)
 
 
 class _Steps(Block):
@@ -213,8 +217,9 @@ def _is_long_branch(step: Node) -> bool:
     """Whether it is what `only_where` leaves: a group that sets defaults, and ends with an `if`."""
     if step.op != "group" or _length(step) < _LONG_BRANCH:
         return False
-    body: list[Node] = step.detail[0].body
-    return body[0].op == "group" and body[-1].op == "if" and len(body[-1].detail) == 1
+    first, last = step.detail[0].body[0], step.detail[0].body[-1]
+    has_shape = first.op == "group" and last.op == "if" and len(last.detail) == 1
+    return has_shape and not _is_tied(*last.detail)
 
 
 def _visiting(visits: _Queue, is_taken: Node, record: Node) -> list[Node]:

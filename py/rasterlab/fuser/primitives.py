@@ -3,7 +3,7 @@
 In numpy a loop body runs once per chunk of elements, which bounds memory and stays in the cache.
 Under a trace it runs once, and becomes the body of a SIMD loop. Two rules make both agree: a value
 enters an inner loop only through that loop's `Carry`, and an array that a kernel writes is read
-only at the index being written.
+only at the index being written, or where it is never written.
 """
 
 import math
