@@ -1,19 +1,13 @@
 """A model file as the options want it: posed or playing, and perhaps seen by its own camera."""
 
-import math
 from argparse import Namespace
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import BinaryIO
 
-import numpy as np
-
-from ..core.arguments import Array
 from ..formats import load_flat, load_scene
 from ..formats.merging import flattened
 from ..world.animation import Animation
 from ..world.camera import Camera
-from ..world.model import bounding_sphere, bounds_of
 from ..world.scene_graph import SceneGraph
 from .outputs import PIPE
 from .parsing import UsageError
@@ -54,13 +48,6 @@ def open_playback(
     camera = _own_camera(name, start, options.camera) if has_own_camera else options.camera
     is_moving = is_playing and playback.animation and not options.radiosity
     return playback if is_moving else Playback(flattened(start)), camera
-
-
-def reach_of(poses: Iterable[SceneGraph]) -> tuple[Array, float]:
-    """A (2, 3) box that holds all the poses, and a radius around its middle that does too."""
-    boxes, spheres = zip(*((bounds_of(pose), bounding_sphere(pose)) for pose in poses), strict=True)
-    bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
-    return bounds, max(math.dist(middle, bounds.mean(axis=0)) + reach for middle, reach in spheres)
 
 
 def _animation(name: str, scene: SceneGraph, wanted: str | None) -> Animation | None:

@@ -18,11 +18,12 @@ from ..scenes.base import Scene, SolidScene
 from ..scenes.still import render_scene
 from ..world.camera import Camera
 from ..world.node import SceneNode
+from ..world.placement import extent_of
 from ..world.scene_graph import SceneGraph
 from ..world.shader import Shader
 from .cameras import Tripod, check_view, model_tripod, scene_tripod
 from .environments import environment_of
-from .models import Playback, open_playback, reach_of
+from .models import Playback, open_playback
 from .options import AXES, MODES
 from .parsing import UsageError
 from .scenes import apply_setting
@@ -94,7 +95,7 @@ def open_model(name: str, options: Namespace, seconds: float = 0) -> Subject:
     if playback.animation:
         span = min(seconds, playback.animation.duration)
         times = np.linspace(start, start + span, _POSES_FRAMED).tolist()
-    bounds, radius = reach_of(map(playback.at, times))
+    bounds, radius = extent_of(map(playback.at, times))
     if playback.animation and arguments.get("ground"):
         arguments["ground"] = bounds  # so that it stays still under what moves
     tripod = (lambda turn: camera) if camera else model_tripod(bounds, radius, options)

@@ -38,8 +38,6 @@ class _Run(NamedTuple):
 
 def batches_of(models: Sequence[Model], shading: Shading) -> list[Batch]:
     """Only neighbours share a batch, which keeps each kind of primitive in draw order."""
-    if len(models) == 1 and models[0].primitive_count:
-        return [_batch_of([*models], [0], shading)]
     runs: list[_Run] = []
     latest: dict[str, _Run] = {}
     for number, model in enumerate(models):

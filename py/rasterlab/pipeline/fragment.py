@@ -8,11 +8,10 @@ import numpy as np
 from ..vec import Vec
 from .blinn_phong import blinn_phong, environment_highlight
 from .brdf import direct, under_coat
-from .environment_map import irradiance
 from .fast_math import to_linear, to_srgb
 from .lighting import Incoming, Surroundings, each_light, summed
 from .painted_point import PaintedPoint
-from .split_sum import indirect
+from .split_sum import indirect, scattered
 from .tone_mapping import tone_mapped, tone_mapped_glass
 from .uniforms import ShaderInputs
 
@@ -84,13 +83,11 @@ class Fragment(PaintedPoint, ShaderInputs):
 
     def blinn_phong_ambient(self, albedo: Vec) -> Vec:
         """What a Blinn-Phong surface makes of the light from all sides."""
-        ambient, environment, *_ = self.constants.lighting.blinn_phong
-        light = albedo * ambient
-        if environment is not None:
-            light = light + albedo * irradiance(environment, self.normal)
-            if self.gloss is not None:
-                light = light + environment_highlight(environment, self.gloss)
-        return Vec(light * self.occlusion if self.surface.paint.maps else light)
+        around = self.constants.lighting.blinn_phong
+        light = albedo * scattered(around, self.normal)
+        if around.environment is not None and self.gloss is not None:
+            light = light + environment_highlight(around.environment, self.gloss)
+        return Vec(light * self.occlusion)
 
     def _blinn_phong(self, albedo: Vec) -> Vec:
         lighting, total = self.constants.lighting, self.blinn_phong_ambient(albedo)
@@ -98,8 +95,7 @@ class Fragment(PaintedPoint, ShaderInputs):
             total = Vec(total + self.emission)
         place = self._lit_position, self.normal
         total = summed(lighting, *place, blinn_phong, (albedo, self.gloss), total)
-        tone_map = lighting.blinn_phong.tone_map
-        return total if tone_map is None else tone_mapped(total, tone_map)
+        return tone_mapped(total, lighting.blinn_phong.tone_map)
 
     def _physically_based(self, color: Vec, around: Surroundings) -> Vec:
         material = self.physical(color, around.albedos)
@@ -109,8 +105,6 @@ class Fragment(PaintedPoint, ShaderInputs):
             total = Vec(total + under_coat(material, self.emission))
         place, lighting = (self._lit_position, self.normal), self.constants.lighting
         total = summed(lighting, *place, lambda *given: direct(*given).total, (material,), total)
-        if around.tone_map is None:
-            return total
         if self.transmittance is None:
             return tone_mapped(total, around.tone_map)
         return tone_mapped_glass(total, self.transmittance, around.tone_map)
@@ -127,10 +121,8 @@ class Fragment(PaintedPoint, ShaderInputs):
 
     @cached_property
     def linear_lit(self) -> Vec:
-        paint = self.surface.paint
-        if paint.alike:
-            self._read_alike_maps()
-        color = self.linear_color
+        self._read_alike_maps()
+        paint, color = self.surface.paint, self.linear_color
         if not paint.has.lit:
             return color
         lit = self.reflected(color)

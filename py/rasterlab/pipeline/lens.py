@@ -26,8 +26,9 @@ class Lens(NamedTuple):
     """The pinhole's picture is scaled by this about its centre, so that it holds every sample."""
 
 
-def lens_of(camera: Camera, width: int, height: int) -> Lens:
-    assert camera.distortion is not None
+def lens_of(camera: Camera, width: int, height: int) -> Lens | None:
+    if camera.distortion is None:
+        return None
     intrinsics = tuple(camera.to_opencv(width, height)[0].ravel().tolist())
     return _fitted(Lens(width, height, intrinsics, tuple(camera.distortion.tolist())))
 
@@ -48,9 +49,9 @@ def _straightened(lens: Lens, x: Array, y: Array) -> Array:
     return np.asarray((pixels - centre) * lens.zoom + centre)
 
 
-def through_lens(tile: Tile, lens: Lens) -> Tile:
+def through_lens(tile: Tile, lens: Lens | None) -> Tile:
     """The tile, knowing where its samples lie."""
-    return tile._replace(warp=_warps(lens)(Tile(*tile[:6])))
+    return tile if lens is None else tile._replace(warp=_warps(lens)(Tile(*tile[:6])))
 
 
 @lru_cache(maxsize=2)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arguments import Array
-from ..fuser import Carry, each, fetch_add, fused, only, only_where, put, spread, take
+from ..fuser import Carry, each, fetch_add, fused, length, only, only_where, put, spread, take
 from ..vec import Vec
 from .colors import Colors, Samples
 from .depth import NO_LABEL, joined, label_of
@@ -29,13 +29,13 @@ def find_edges(colors: Colors, keys: tuple[Array, ...]) -> tuple[Array, Listed]:
     sources, total = np.empty(len(keys[0]), np.int32), np.zeros(1, np.int32)
     most = len(sources) * (len(keys) - 1)
     places, labels = np.empty(most, np.int64), np.empty(most, np.int32)
-    _find_edges(sources, Listed(places, labels), total, colors, keys, len(sources))
+    _find_edges(sources, Listed(places, labels), total, colors, keys)
     return sources, Listed(places[: total[0]], labels[: total[0]])
 
 
 @fused
 def _find_edges(
-    sources: Array, edges: Listed, total: Array, colors: Colors, keys: tuple[Array, ...], size: int
+    sources: Array, edges: Listed, total: Array, colors: Colors, keys: tuple[Array, ...]
 ) -> None:
     for pixel in each(sources):
         seen = Vec(label_of(take(table, pixel)) for table in keys)
@@ -50,7 +50,8 @@ def _find_edges(
                 label = of_pixel(labels[1])
                 for own_number, own_label in of_pixel(tuple(zip(numbers, labels, strict=True))[2:]):
                     label = np.where(own_number == number, own_label, label)
-                row, place = of_pixel(first_row) + number - 1, of_pixel(here) + number * size
+                row = of_pixel(first_row) + number - 1
+                place = of_pixel(here) + number * length(sources)
                 put(edges.places, row, joined(of_pixel(here), place))
                 put(edges.labels, row, label)
                 for bare in only(label == NO_LABEL):

@@ -118,7 +118,7 @@ class PaintedPoint(SurfacePoint):
         if paint.colors is not None:
             given = self._vertex_color.rgb
             color = color * (given if paint.are_colors_linear else to_linear(given))
-        if paint.maps and (texel := self.mapped("color")) is not None:
+        if (texel := self.mapped("color")) is not None:
             color = color * texel
         return Vec(color)
 

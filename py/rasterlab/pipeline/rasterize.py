@@ -61,8 +61,7 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
     most = MOST_LAYER_FRAGMENTS if tile.size > 1 else np.inf
     keys, layers, lens = [], [], render_pass.view.lens
     for position in SAMPLE_PATTERNS[render_pass.samples]:
-        here = Tile(*tile[:4], *position)
-        here = through_lens(here, lens) if lens else here
+        here = through_lens(Tile(*tile[:4], *position), lens)
         keys.append(z_buffer(shown, here, rule, render_pass))
         if blended:
             sources: list[LayerSource] = [
@@ -72,7 +71,7 @@ def _coverage_of(scene: list[Drawable], tile: Tile, render_pass: RenderPass) -> 
             ]
             sources += [ink for _, ink in inks(scene, here, render_pass)]
             layers.append(layers_of(sources, here, most))
-    return Coverage(through_lens(tile, lens) if lens else tile, tuple(keys), layers)
+    return Coverage(through_lens(tile, lens), tuple(keys), layers)
 
 
 def inks(

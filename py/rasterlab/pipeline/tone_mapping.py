@@ -26,20 +26,24 @@ class ToneMap(NamedTuple):
     exposure: np.float32
 
 
-def tone_mapped(light: Vec, tone_map: ToneMap) -> Vec:
+def tone_mapped(light: Vec, tone_map: ToneMap | None) -> Vec:
     """Still linear. What is left above 1 is clipped later."""
+    if tone_map is None:
+        return light
     exposed = Vec(light * tone_map.exposure)
     if tone_map.curve == "none":
         return exposed
     return neutral(exposed) if tone_map.curve == "neutral" else aces(exposed)
 
 
-def tone_mapped_glass(light: Vec, transmittance: Vec, tone_map: ToneMap) -> Vec:
+def tone_mapped_glass(light: Vec, transmittance: Vec, tone_map: ToneMap | None) -> Vec:
     """What to add to the light from behind, which has been through the curve already.
 
     A curve darkens what is faint, but reflections lie on top of that light. So they are mapped
     over a stand-in for it, which is then taken away.
     """
+    if tone_map is None:
+        return light
     behind = Vec((_TOE / tone_map.exposure,) * 3)
     together = tone_mapped(light + transmittance * behind, tone_map)
     return Vec(together - transmittance * tone_mapped(behind, tone_map))

@@ -44,22 +44,25 @@ class View(NamedTuple):
     pixels_per_unit: float
     """How large one scene unit looks; in perspective, at depth 1."""
     lens: Lens | None = None
-    layer_count: int = 1
-    """The L of `world_to_clip`."""
+
+    @property
+    def layer_count(self) -> int:
+        """The L of `world_to_clip`."""
+        return self.world_to_clip.size // 16
 
     @property
     def whole(self) -> Tile:
         """The picture as one tile."""
         width, height = self.viewport[:2]
         tile = Tile(0, 0, width, height, is_vast=width * height > 1 << 21)
-        return through_lens(tile, self.lens) if self.lens else tile
+        return through_lens(tile, self.lens)
 
 
 def view_of(camera: Camera, bounds: Array, width: int, height: int, near_clip: bool = True) -> View:
     """The view of a scene that lies within the (2, 3) box `bounds`."""
     near, far = camera.depth_range(bounds)
     projection = camera.projection(width, height, near, far)
-    lens = None if camera.distortion is None else lens_of(camera, width, height)
+    lens = lens_of(camera, width, height)
     pixels_per_unit = float(projection[1, 1]) * height / 2
     if lens:
         projection[:2] *= lens.zoom

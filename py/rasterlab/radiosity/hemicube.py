@@ -111,8 +111,7 @@ class HemicubeRenderer:
 
     def _z_buffers(self, eyes: Array, axes: Array) -> tuple[Array, Array]:
         """The views' z-buffers end to end, and the triangle that each label stands for."""
-        matrices = _matrices(eyes, axes)
-        view = self._view._replace(world_to_clip=matrices, layer_count=len(matrices))
+        view = self._view._replace(world_to_clip=_matrices(eyes, axes))
         batch = Batch(self._mesh, None, None, "unlit", [0])
         scene, keys = depth_pass(RenderPass([batch], view, cull=True))
         return keys, scene[0].primitives.origins[:, 0] if scene else np.zeros(0, np.int32)

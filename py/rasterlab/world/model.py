@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import cached_property, singledispatch
 from typing import Any, Literal
 
 import numpy as np
@@ -41,9 +41,7 @@ class Model:
     wireframe: Wireframe | None
     name: str
     is_in_place: bool
-    """Whether no transform was given."""
-    primitive_count: int
-    """Triangles, lines or points, with every instance counted."""
+    """Whether no transform was given. Stored, as a pickled model has its own `IDENTITY`."""
 
     def __init__(
         self,
@@ -68,17 +66,20 @@ class Model:
             colors = np.atleast_2d(arguments.colors("colors", colors, (len(transforms),), (1,), ()))
         if wireframe is not None:
             arguments.one_of("wireframe", wireframe, WIREFRAMES)
-        mesh = mesh if isinstance(mesh, Mesh) else as_mesh(mesh)
         vars(self).update(
-            mesh=mesh,
+            mesh=mesh if isinstance(mesh, Mesh) else as_mesh(mesh),
             transforms=transforms,
             colors=colors,
             shading=None if shading is None else checked_shading(shading),
             wireframe=wireframe,
             name=name,
             is_in_place=transform is None,
-            primitive_count=len(mesh.primitives) * len(transforms),
         )
+
+    @cached_property
+    def primitive_count(self) -> int:
+        """Triangles, lines or points, with every instance counted."""
+        return len(self.mesh.primitives) * len(self.transforms)
 
     @property
     def bounds(self) -> Array:

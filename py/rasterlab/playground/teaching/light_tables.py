@@ -62,7 +62,7 @@ def _physically_based(winner: Contender) -> tuple[list[InspectorTable], _Parts]:
     f, around = winner.fragment, winner.surroundings
     material = f.physical(f.linear_color, around.albedos)
     reflection, transmitted = split_sum.indirect(around, material)
-    occlusion = 1.0 if f.occlusion is None else plain(f.occlusion)[0]
+    occlusion = plain(f.occlusion)[0]
     parts = _parts_of(_name_of_surroundings(winner), reflection, occlusion)
     factors = []
     for index, light in enumerate(f.lights, 1):
